@@ -9,3 +9,9 @@ class ParryError(ValueError):
     def __init__(self, cause: str, path: Path | str | None = None, line: int | None = None) -> None:
         place = f"{path}:{line}" if line else path
         super().__init__(f"{place}: {cause}" if path else cause)
+
+
+def explain(error: ParryError | OSError) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -1,0 +1,1 @@
+"""A case: the files in patterns/, read, validated and checked."""

@@ -1,0 +1,1 @@
+"""The subcommands, which only parse, call and print."""

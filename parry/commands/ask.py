@@ -1,0 +1,27 @@
+"""`parry ask`: one interview, from arguments or standard input."""
+
+import os
+from typing import Any
+
+import click
+
+from parry.commands.options import json_option, model_option, patient_options
+from parry.terminal import plain
+
+
+@click.command()
+@click.argument("texts", metavar="[TEXT]...", nargs=-1)
+@model_option
+@patient_options
+@json_option
+def ask(texts: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+    """Put each TEXT to one patient, or else each line of standard input."""
+    import msgspec
+
+    from parry.patient import Patient
+    from parry.script_file import piped_turns
+
+    patient = Patient(**settings)
+    for text in [os.fsencode(text).decode(errors="replace") for text in texts] or piped_turns():
+        turn = patient.ask(text)
+        click.echo(msgspec.json.encode(turn).decode() if as_json else plain(turn.reply))

@@ -1,0 +1,1 @@
+"""From meanings to a reply: affect, beliefs, memory and the response functions."""

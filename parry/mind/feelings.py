@@ -1,0 +1,53 @@
+"""What the interviewer's turn does to him: its moves stir his affect and shift his beliefs."""
+
+from parry.language.clauses import CLOSED, WHAT
+from parry.meanings import narrowest, topic_of, within
+from parry.mind import beliefs
+from parry.mind.state import State
+from parry.recognition.reading import Reading
+
+# Moves that lie in a question's form, whatever its meaning.
+OPEN_QUESTION = "open_question"
+INTERROGATE = "interrogate"
+SORE_SUBJECT = "sore_subject"  # felt when it is raised, and not at each question on it
+INTERROGATION = 6  # closed questions in a row
+
+
+def moves_of(state: State, readings: list[Reading], main: Reading | None) -> list[str]:
+    """Each move in a turn, once. Kind words count for nothing when they are merely repeated."""
+    moves: dict[str, None] = {}
+    for reading in readings:
+        move = narrowest(reading.meaning, state.script.moves) if reading.meaning else None
+        if (
+            move == SORE_SUBJECT
+            and state.subject
+            and within(reading.meaning, (topic_of(state.subject.meaning),))
+        ):
+            continue
+        if move and not (is_kind(state, move) and reading.words in state.heard):
+            moves[move] = None
+    if any(is_kind(state, move) for move in moves):
+        state.closed_questions = 0
+    if main and main.meaning and main.asks and not within(main.meaning, state.script.remarks):
+        state.closed_questions = state.closed_questions + 1 if main.asks in CLOSED else 0
+        if state.closed_questions >= INTERROGATION:
+            moves[INTERROGATE] = None
+        elif main.asks == WHAT and not moves and main.words not in state.heard:
+            moves[OPEN_QUESTION] = None
+    state.heard.update(reading.words for reading in readings)
+    return [move for move in moves if move in state.case.mind.moves]
+
+
+def is_kind(state: State, move: str) -> bool:
+    likelihood = state.case.mind.moves[move].likelihood
+    return bool(likelihood) and likelihood[beliefs.HELPFUL] == max(likelihood.values())
+
+
+def feel(state: State, readings: list[Reading], main: Reading | None) -> None:
+    state.affect.settle(on_flare=state.before.lead is not None)
+    state.notes.moves = moves_of(state, readings, main)
+    for name in state.notes.moves:
+        move = state.case.mind.moves[name]
+        state.affect.stir(move.stirs)
+        if move.likelihood:
+            state.beliefs = beliefs.update(state.beliefs, state.prior, move.likelihood)

@@ -1,0 +1,152 @@
+"""One reply to a whole turn: he feels it, answers its questions, and sometimes adds his own."""
+
+from msgspec.structs import replace
+
+from parry.language.names import introduced_name
+from parry.meanings import FOLLOW_UP, broad, narrowest, within
+from parry.mind.answers import ASIDES, join
+from parry.mind.feelings import feel
+from parry.mind.flares import heaviest, hint, tell_flare
+from parry.mind.responses import respond_to
+from parry.mind.state import State
+from parry.recognition.reading import Reading
+
+MOST_ANSWERS = 3
+ASKS_BACK_ABOVE = 0.15  # the confidence from which a guess is worth putting to the interviewer
+ACKNOWLEDGE_CHANCE = 0.6
+INITIATIVE_GAP = 7  # turns
+SHORT_REPLY = 110  # characters: he adds nothing to a longer one
+FRESH_TRIES = 8
+INTRODUCTION = ("social.introduce", "social.hello")
+
+
+def reply_to(state: State, readings: list[Reading], main: Reading | None) -> str:
+    if state.gone:
+        state.notes.response, state.notes.ended = "stay_away", True
+        return fresh(state, state.say(state.voice.gone))
+    feel(state, readings, main)
+    note_name(state, readings)
+    if state.affect.arousal > state.case.mind.walks_out_above:
+        state.gone = state.notes.ended = True
+        state.notes.response = "walk_out"
+        reply = state.say(state.voice.walks_out)
+    elif not main or not main.meaning:
+        reply = default(state, readings, main)
+    elif state.affect.arousal > state.case.mind.overwrought_above and not within(
+        main.meaning, ASIDES
+    ):
+        reply = lash_out(state, main.meaning)
+    else:
+        opening = acknowledge(state, readings, main)
+        answers = [respond_to(state, each) for each in questions(state, readings, main)]
+        reply = join(opening, *dict.fromkeys(answers))
+        if not state.notes.ended and state.calm:
+            reply = join(reply, initiative(state, readings, reply))
+    if state.notes.response != "say_again":
+        state.last_reply = reply
+    return fresh(state, reply)
+
+
+def note_name(state: State, readings: list[Reading]) -> None:
+    if any(within(reading.meaning, INTRODUCTION) for reading in readings):
+        speller = state.script.knowledge.speller
+        text, grammar = state.notes.text, state.script.grammar
+        if name := introduced_name(text, grammar, speller.interview, speller.english):
+            state.slots["interviewer"] = name
+
+
+def questions(state: State, readings: list[Reading], main: Reading) -> list[Reading]:
+    """The parts of the turn that get an answer: the main one, and any other real question."""
+    if len(readings) == 1:
+        return readings
+    chosen: dict[str, Reading] = {}
+    for reading in readings:
+        asked = reading.asks and not within(reading.meaning, state.script.remarks)
+        if reading.meaning and (reading is main or asked):
+            chosen[reading.meaning] = reading
+    # Asked both broadly and narrowly, he answers the narrow question.
+    refined = {broad(meaning) for meaning in chosen if meaning != broad(meaning)}
+    kept = [reading for meaning, reading in chosen.items() if meaning not in refined]
+    return kept[-MOST_ANSWERS:]
+
+
+def acknowledge(state: State, readings: list[Reading], main: Reading) -> str:
+    """A word for the lead-in: always for an answer to his own question, or else now and then."""
+    for reading in readings:
+        if reading is main or not reading.meaning:
+            continue
+        if state.before.asked and reading.meaning in ("talk.yes", "talk.no"):
+            asked = state.before.asked
+            if wordings := asked.if_yes if reading.meaning == "talk.yes" else asked.if_no:
+                return state.say(wordings)
+    for reading in reversed(readings):
+        if reading is not main and reading.meaning and not within(main.meaning, ("stance",)):
+            wordings = narrowest(reading.meaning, state.voice.acknowledge) or ()
+            first_time = len(state.unsaid(wordings)) == len(wordings)
+            if state.unsaid(wordings) and (
+                first_time or state.chance.random() < ACKNOWLEDGE_CHANCE
+            ):
+                return state.say(wordings)
+    return ""
+
+
+def lash_out(state: State, meaning: str) -> str:
+    """When overwrought he meets even a neutral question with fear or hostility."""
+    state.notes.response = "lash_out"
+    levels, voice = state.affect.levels, state.voice
+    wordings = voice.afraid if levels["fear"] > levels["anger"] else voice.angry
+    if levels["shame"] > state.case.mind.guarded_above and state.unsaid(voice.ashamed):
+        wordings = voice.ashamed
+    return state.say(wordings, gist=state.script.gist(meaning))
+
+
+def default(state: State, readings: list[Reading], main: Reading | None) -> str:
+    """He has not understood: he asks about his guess, carries on his story, or says so."""
+    if main and main.trace.runners_up:
+        guess, chance = main.trace.runners_up[0]
+        if chance >= ASKS_BACK_ABOVE and not state.before.doubt and state.script.answered_as(guess):
+            state.notes.response, state.notes.doubt = "clarify", replace(main, meaning=guess)
+            return state.say(state.voice.clarify, gist=state.script.gist(guess))
+    if line := tell_flare(state, heaviest(state, readings)):
+        state.notes.response = "tell_flare"
+        return line
+    if not (main and main.asks) and (line := tell_flare(state, state.before.lead)):
+        state.notes.response = "tell_flare"
+        return line
+    return state.say(state.voice.not_understood)
+
+
+def initiative(state: State, readings: list[Reading], reply: str) -> str:
+    """A hint toward the next flare, or now and then a question of his own."""
+    notes = state.notes
+    if notes.lead or "?" in reply or not notes.answered:
+        return ""
+    if notes.response == "answer" and (flare := heaviest(state, readings)):
+        notes.lead = flare
+        if len(reply) < SHORT_REPLY and (hinted := hint(state, flare)):
+            return hinted
+    if len(reply) > SHORT_REPLY or state.turns - state.last_initiative < INITIATIVE_GAP:
+        return ""
+    last = notes.answered[-1]
+    own = [state.case.answers[last]] if last in state.case.answers else []
+    at_a_pause = within(last, ASIDES) and not within(last, (FOLLOW_UP,))
+    overdue = state.turns - state.last_initiative > 2 * INITIATIVE_GAP and not notes.disclosed
+    for question in [*own, *(state.voice.initiative if at_a_pause or overdue else ())]:
+        if question.ask and question.ask not in state.used and state.sayable((question.ask,)):
+            notes.asked, state.last_initiative = question, state.turns
+            return state.use(question.ask)
+    return ""
+
+
+def fresh(state: State, reply: str) -> str:
+    """He does not repeat himself word for word, while he can find another way to start."""
+    candidate = reply
+    for attempt in range(FRESH_TRIES):
+        if candidate not in state.replies:
+            break
+        starts = state.chance.sample(
+            state.voice.fillers, min(1 + attempt // 3, len(state.voice.fillers))
+        )
+        candidate = join(*starts, reply)
+    state.replies.add(candidate)
+    return candidate

@@ -1,0 +1,90 @@
+"""Loading a case and a model. Each is compiled once, cached, and shared by all interviews."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from parry.cache import cached, compiler_fingerprint, fingerprint
+from parry.case.folder import SHIPPED, Folder, case_files, read_folder
+from parry.case.schema import Case
+from parry.errors import ParryError
+from parry.mind.script import Script
+from parry.recognition.keywords import Keywords
+from parry.recognition.knowledge import Compiled, Knowledge, compile_language, prepare
+from parry.recognition.patterns import Patterns
+from parry.recognition.turns import TurnReader
+
+MODELS = ("parry1", "parry2", "parry3", "random", "eliza")
+CASES_KEPT = 4
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedCase:
+    folder: Folder
+    script: Script
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    reader: TurnReader | None = None  # the controls read nothing
+    encoder: str | None = None
+
+
+def cache_key(content_hash: str) -> str:
+    return fingerprint([compiler_fingerprint(), content_hash.encode()])
+
+
+def load_knowledge(folder: Folder) -> Knowledge:
+    def build() -> bytes:
+        from parry.case.check import checked_language
+
+        return msgspec.msgpack.encode(compile_language(checked_language(folder)))
+
+    stored = cached("language", cache_key(folder.language_hash), build)
+    return prepare(msgspec.msgpack.decode(stored, type=Compiled))
+
+
+def load_script(folder: Folder) -> Script:
+    knowledge = load_knowledge(folder)
+
+    def build() -> bytes:
+        from parry.case.check import checked_case
+
+        return msgspec.msgpack.encode(checked_case(folder, knowledge.language))
+
+    stored = cached("case", cache_key(folder.case_hash), build, keep=16)
+    return Script(msgspec.msgpack.decode(stored, type=Case), knowledge)
+
+
+@lru_cache(CASES_KEPT)
+def load_version(path: Path, stamps: tuple[tuple[int, int], ...]) -> LoadedCase:
+    folder = read_folder(path)
+    return LoadedCase(folder, load_script(folder))
+
+
+def load_case(path: Path | str | None = None) -> LoadedCase:
+    """The shipped case, or the one in a folder. An author's edits are seen by the next call."""
+    if path is None:
+        return load_version(SHIPPED, ())
+    path = Path(path)
+    files = (file.stat() for file in case_files(path).values())
+    return load_version(path, tuple((file.st_mtime_ns, file.st_size) for file in files))
+
+
+@lru_cache(2 * CASES_KEPT)
+def load_model(case: LoadedCase, name: str | None = None, encoder: Path | None = None) -> Model:
+    """The model of that name. With no name: `parry3`, or `parry2` if the encoder cannot be had."""
+    knowledge = case.script.knowledge
+    compiled, grammar = knowledge.compiled, knowledge.language.grammar
+    if name in ("random", "eliza"):
+        return Model(name)
+    if name == "parry1":
+        keywords = Keywords(compiled.keywords, knowledge.lexicon, grammar)
+        return Model(name, TurnReader(knowledge, keywords))
+    if name in ("parry2", None):
+        patterns = Patterns(compiled.tables, knowledge.lexicon, grammar)
+        return Model("parry2", TurnReader(knowledge, patterns))
+    raise ParryError(f"there is no model {name!r}; the models are {', '.join(MODELS)}")

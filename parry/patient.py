@@ -1,0 +1,136 @@
+"""The patient: text -> words -> clauses -> meanings -> response function -> reply."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from pathlib import Path
+
+from parry.errors import ParryError
+from parry.language.clauses import Clause
+from parry.language.distress import unquoted
+from parry.language.typist import Typist
+from parry.language.words import Sentence
+from parry.mind.controls import eliza_reply, random_reply
+from parry.mind.reply import reply_to
+from parry.mind.state import Notes, State, fill
+from parry.models import LoadedCase, load_case, load_model
+from parry.recognition.reading import Reading
+from parry.recognition.turns import Context
+from parry.turn import Signature, Turn, check_length
+from parry.version import __version__
+
+__all__ = ["Patient", "Turn"]
+
+CONTROLS = {"random": random_reply, "eliza": eliza_reply}
+
+
+def as_date(today: date | str | None) -> date:
+    if isinstance(today, str):
+        try:
+            return date.fromisoformat(today)
+        except ValueError:
+            raise ParryError(f"{today!r} is not a date in the form 2030-12-31") from None
+    return today.date() if isinstance(today, datetime) else today or date.today()
+
+
+class Patient:
+    """One interview. The same case, model, seed, date and input always give the same replies."""
+
+    def __init__(
+        self,
+        model: str | None = None,
+        seed: int = 0,
+        case: Path | str | LoadedCase | None = None,
+        today: date | str | None = None,
+        temperament: str | None = None,
+        typist: Typist | None = None,
+        encoder: Path | str | None = None,
+    ) -> None:
+        loaded = case if isinstance(case, LoadedCase) else load_case(case)
+        self._model = load_model(loaded, model, Path(encoder) if encoder else None)
+        self._script, self._today, self._seed = loaded.script, as_date(today), seed
+        self._knowledge = loaded.script.knowledge
+        self._typist = typist or self._knowledge.typist
+        self.case = loaded.script.case
+        temperament = temperament or self.case.person.temperament
+        if temperament not in self.case.mind.temperaments:
+            known = ", ".join(self.case.mind.temperaments)
+            raise ParryError(f"there is no temperament {temperament!r}; he has {known}")
+        self._temperament = self.case.mind.temperaments[temperament]
+        self.signature = Signature(
+            self._model.name,
+            __version__,
+            self._model.encoder,
+            loaded.folder.case_hash,
+            seed,
+            self._today.isoformat(),
+            typist.name if typist else None,
+            temperament,
+        )
+        self.replay(())
+
+    def replay(self, turns: Iterable[Turn]) -> None:
+        """Start again and hear these turns, which is how an interview is resumed or undone."""
+        self._state = State(self._script, self._temperament, self._seed, self._today)
+        for turn in turns:
+            if turn.route != "crisis":
+                self.ask(turn.text)
+
+    @property
+    def emotions(self) -> dict[str, float]:
+        return {name: round(level, 2) for name, level in self._state.affect.levels.items()}
+
+    @property
+    def beliefs(self) -> dict[str, float]:
+        return {name: round(chance, 3) for name, chance in self._state.beliefs.items()}
+
+    def fill(self, wording: str) -> str:
+        """A wording from the case, with its braces filled as they are in this interview."""
+        return fill(wording, self._state.slots)
+
+    def ask(self, text: str) -> Turn:
+        """Put one turn to him. A turn of over 4,000 characters is refused with a ParryError."""
+        check_length(text)
+        if not text.isascii():
+            text = text.encode(errors="replace").decode()  # a lone surrogate cannot be saved
+        sentences, respelled = self._split(text)
+        if self._is_distress(text, sentences):
+            crisis = self.case.person.crisis
+            return Turn(text, crisis, route="crisis", emotions=self.emotions, beliefs=self.beliefs)
+        state = self._state
+        state.before, state.notes, state.turns = state.notes, Notes(text), state.turns + 1
+        reply, readings, main = self._reply(self._knowledge.rules.clauses(sentences))
+        notes = state.notes
+        return Turn(
+            text,
+            reply,
+            main.meaning if main else None,
+            main.trace.route if main else "default",
+            notes.ended,
+            tuple(readings),
+            respelled,
+            notes.response,
+            notes.confirmed,
+            tuple(notes.moves),
+            tuple(notes.answered),
+            tuple(notes.disclosed),
+            tuple(notes.withheld),
+            self.emotions,
+            self.beliefs,
+        )
+
+    def _split(self, text: str) -> tuple[list[Sentence], dict[str, str]]:
+        return self._knowledge.splitter.split(text, self._script.names, self._typist)
+
+    def _is_distress(self, text: str, sentences: list[Sentence]) -> bool:
+        found_in = self._knowledge.distress.found_in
+        return found_in(sentences) and found_in(self._split(unquoted(text))[0])
+
+    def _reply(self, clauses: list[Clause]) -> tuple[str, list[Reading], Reading | None]:
+        state, reader = self._state, self._model.reader
+        if reader is None:
+            return CONTROLS[self._model.name](state, clauses), [], None
+        subject = state.subject
+        context = Context(subject.meaning, subject.refers) if subject else Context()
+        readings = reader.read(clauses, context)
+        main = reader.main(readings)
+        return reply_to(state, readings, main), readings, main

@@ -1,0 +1,1 @@
+"""From clauses to meanings: one recogniser for each model."""

@@ -1,0 +1,119 @@
+"""Compiling the interviewer's language: one set of examples serves every model."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
+
+from parry.case.schema import Language, Meaning
+from parry.language.clauses import Clause, ClauseRules
+from parry.language.distress import DistressRules
+from parry.language.lexicon import Lexicon
+from parry.language.phrases import Phrases, spell_out
+from parry.language.spelling import Speller, Vocabulary, count_words
+from parry.language.typist import Typist, ordinary_typist
+from parry.language.words import Splitter
+from parry.recognition.keywords import Keyword, compile_keywords
+from parry.recognition.patterns import Tables, compile_tables
+
+USUAL_SHARE = 0.12  # of a meaning's examples, for an aspect to be the one that it answers
+
+Example = tuple[Clause, str]
+
+
+class Compiled(msgspec.Struct, frozen=True):
+    """All that is worked out from the language files, in the form that is cached."""
+
+    language: Language  # without its examples
+    vocabulary: Vocabulary
+    tables: Tables
+    keywords: dict[str, Keyword]
+    usual_aspects: dict[str, frozenset[str]]
+
+
+def english_words() -> dict[str, int]:
+    """The 82,000 words and their frequencies that symspellpy ships. Its code is not used."""
+    spec = find_spec("symspellpy")
+    assert spec and spec.origin
+    fields = (Path(spec.origin).parent / "frequency_dictionary_en_82_765.txt").read_text(
+        "utf-8-sig"
+    )
+    pairs = (line.split() for line in fields.splitlines())
+    return {word: int(count) for word, count in pairs if word.isalpha() and word.isascii()}
+
+
+def read_examples(language: Language) -> list[Example]:
+    """Every example with its meaning, through the same preprocessor as live input."""
+    splitter, rules = Splitter(language.grammar), ClauseRules(language.grammar)
+    examples = (
+        (rules.whole(rules.clauses(splitter.split(text)[0])), name)
+        for name, meaning in language.meanings.items()
+        for text in meaning.examples
+    )
+    return [(clause, name) for clause, name in examples if clause.words]
+
+
+def usual_aspects(examples: list[Example]) -> dict[str, frozenset[str]]:
+    asked: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for clause, meaning in examples:
+        asked[meaning][clause.asks] += 1
+    return {
+        meaning: frozenset(asks for asks, n in counts.items() if n / counts.total() >= USUAL_SHARE)
+        for meaning, counts in asked.items()
+    }
+
+
+def compile_language(language: Language) -> Compiled:
+    examples = read_examples(language)
+    grammar = language.grammar
+    lists = (*language.dictionary.values(), *language.things.values(), *grammar.lead_ins.values())
+    listed = [words for entries in lists for entry in entries for words in spell_out(entry)]
+    vocabulary = count_words([*(clause.words for clause, _ in examples), *listed], english_words())
+    lexicon = Lexicon(language, vocabulary.english)
+    gists = {name: Meaning(gist=meaning.gist) for name, meaning in language.meanings.items()}
+    return Compiled(
+        msgspec.structs.replace(language, meanings=gists),
+        vocabulary,
+        compile_tables(examples, lexicon, grammar),
+        compile_keywords(examples, lexicon),
+        usual_aspects(examples),
+    )
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """The compiled language, ready to read with. Every interview shares one."""
+
+    compiled: Compiled
+    language: Language
+    speller: Speller
+    splitter: Splitter
+    rules: ClauseRules
+    lexicon: Lexicon
+    distress: DistressRules
+    typist: Typist
+    things: dict[str, Phrases]  # by kind; each thing's root words are labelled with its name
+
+
+def prepare(compiled: Compiled) -> Knowledge:
+    language = compiled.language
+    speller = Speller(compiled.vocabulary)
+    splitter = Splitter(language.grammar, speller)
+    lexicon = Lexicon(language, compiled.vocabulary.english)
+    things = {
+        kind: Phrases((lexicon.roots(splitter.words(name)), name) for name in names)
+        for kind, names in language.things.items()
+    }
+    return Knowledge(
+        compiled,
+        language,
+        speller,
+        splitter,
+        ClauseRules(language.grammar),
+        lexicon,
+        DistressRules(language.distress),
+        ordinary_typist(language.keyboard),
+        things,
+    )

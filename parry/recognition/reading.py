@@ -1,0 +1,41 @@
+"""A reading: what one part of a turn was taken to mean, and how."""
+
+from typing import Literal, Protocol
+
+import msgspec
+
+from parry.language.clauses import Clause
+
+Route = Literal["exact", "fuzzy", "inferred", "keyword", "default", "crisis"]
+
+
+class Match(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A recogniser's verdict on a clause, with the trace of how it got there."""
+
+    meaning: str | None = None
+    route: Route = "default"
+    confidence: float = 0.0
+    stage: str = ""
+    classes: tuple[str, ...] = ()
+    segments: tuple[tuple[str, ...], ...] = ()
+    dropped: tuple[str, ...] = ()
+    pattern: str = ""
+    # When he is unsure, `meaning` is None and the first of these is his best guess.
+    runners_up: tuple[tuple[str, float], ...] = ()
+
+
+class Reading(msgspec.Struct, frozen=True):
+    words: tuple[str, ...]
+    meaning: str | None
+    whose: str | None  # "father", "mother", "family" and so on; None when it is about him
+    negated: bool
+    confidence: float
+    asks: str  # whether, any, what, who, when and so on; empty for a statement
+    question: bool
+    trace: Match
+    resolved: str | None = None  # for a follow-up, its meaning with the pronouns filled in
+
+
+class Recogniser(Protocol):
+    def recognise(self, clause: Clause, topic: str | None) -> Match:
+        """What a clause means, given the topic under discussion."""

@@ -1,0 +1,133 @@
+"""Reading a whole turn: each clause in the light of his last reply, and which is the question."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from parry.language.clauses import FAMILY, Clause
+from parry.meanings import FOLLOW_UP, broad, topic_of, within
+from parry.recognition.knowledge import Knowledge
+from parry.recognition.reading import Match, Reading, Recogniser
+
+MAX_CLAUSES = 12  # of a longer turn, the end is read
+PARENTS = ("family.father", "family.mother", "family.parents")
+LONGEST_ELLIPSIS = 4  # "what about your mother"
+VAGUE = frozenset((FOLLOW_UP, "talk.and_you"))
+
+
+class Context(NamedTuple):
+    """What his last reply was about, and what its pronouns stand for."""
+
+    subject: str | None = None
+    refers: Mapping[str, str] = {}
+
+
+class TurnReader:
+    def __init__(self, knowledge: Knowledge, recogniser: Recogniser) -> None:
+        grammar = knowledge.language.grammar
+        self.rules, self.recogniser = knowledge.rules, recogniser
+        self.meanings, self.pronouns = knowledge.language.meanings, grammar.pronouns
+        self.about_others = frozenset(grammar.about_others)
+        self.remarks = frozenset(grammar.remarks)
+        self.weak = self.remarks | VAGUE
+
+    def read(self, clauses: list[Clause], context: Context) -> list[Reading]:
+        readings: list[Reading] = []
+        clauses = clauses[-MAX_CLAUSES:]
+        for at, clause in enumerate(clauses):
+            reading = self.read_clause(clause, context)
+            if at and not clauses[at - 1].lead_in and self.leans_back(reading, readings[-1]):
+                # "Some people hear voices. Has that happened to you?" is one question.
+                both = self.read_clause(self.rules.whole(clauses[at - 1 : at + 1]), context)
+                if both.meaning and not within(both.meaning, self.weak):
+                    readings[-1] = both
+                    continue
+            readings.append(reading)
+        return readings
+
+    def leans_back(self, reading: Reading, earlier: Reading) -> bool:
+        if reading.trace.stage == "lead-in" or within(earlier.meaning, self.remarks):
+            return False
+        if within(reading.meaning, VAGUE):
+            return not earlier.question
+        return reading.meaning is None or (earlier.meaning is None and not earlier.question)
+
+    def read_clause(self, clause: Clause, context: Context) -> Reading:
+        resolved = None
+        if clause.lead_in:
+            match = Match(clause.lead_in, "exact", 1.0, "lead-in")
+        else:
+            match = self.recognise(clause, context.subject)
+            if filled := self.fill_pronouns(clause, context.refers):
+                fuller = self.recognise(filled, context.subject)
+                if fuller.meaning and not within(fuller.meaning, self.weak):
+                    if within(match.meaning, VAGUE):
+                        resolved = fuller.meaning
+                    elif not within(match.meaning, self.remarks) and (
+                        filled.relative != clause.relative or fuller.confidence > match.confidence
+                    ):
+                        clause, match = filled, fuller
+        whose = None
+        if clause.relative and (clause.about_relative or within(match.meaning, ("family",))):
+            whose = "family" if clause.relative == FAMILY else clause.relative.rpartition(".")[2]
+        return Reading(
+            clause.words,
+            match.meaning,
+            whose,
+            clause.negated,
+            match.confidence,
+            clause.asks,
+            clause.question,
+            match,
+            resolved,
+        )
+
+    def fill_pronouns(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:
+        """The clause with its first pronoun replaced by whoever his last reply spoke of."""
+        if refers and not clause.relative:
+            for at, word in enumerate(clause.words):
+                if word in self.pronouns and (referent := refers.get(self.pronouns[word])):
+                    words = (*clause.words[:at], *referent.lower().split(), *clause.words[at + 1 :])
+                    return self.rules.clause(words, bool(clause.asks))
+        return None
+
+    def recognise(self, clause: Clause, subject: str | None) -> Match:
+        match = self.recogniser.recognise(clause, subject and topic_of(subject))
+        if clause.relative and (moved := self.move_to_relative(clause, match.meaning, subject)):
+            route = "fuzzy" if match.route == "default" else match.route
+            return replace(match, meaning=moved, route=route)
+        return match
+
+    def move_to_relative(
+        self, clause: Clause, meaning: str | None, subject: str | None
+    ) -> str | None:
+        """A relative moves the question to that person. None, if it is theirs already."""
+        relative = clause.relative
+        assert relative
+        is_ellipsis = len(clause.words) <= LONGEST_ELLIPSIS and meaning in (relative, None)
+        if is_ellipsis and within(subject, PARENTS) and not within(subject, (relative,)):
+            meaning = subject  # "And your mother?" asks the same again
+        if meaning and relative in PARENTS and broad(meaning) in PARENTS:
+            same_question = relative + meaning.removeprefix(broad(meaning))
+            return same_question if same_question in self.meanings else relative
+        if meaning and clause.about_relative and not within(meaning, self.about_others):
+            return relative
+        return None
+
+    def main(self, readings: list[Reading]) -> Reading | None:
+        """The question rather than its lead-in, and the last of several."""
+        if len(readings) < 2:
+            return readings[0] if readings else None
+        return max(reversed(readings), key=self.weight)
+
+    def weight(self, reading: Reading) -> int:
+        if reading.trace.stage == "lead-in":
+            return 0 if within(reading.meaning, ("talk",)) else 1
+        if within(reading.meaning, self.remarks):
+            return 4 if reading.asks else 3
+        if reading.meaning is None:
+            return 5 if reading.asks else 2
+        if within(reading.meaning, VAGUE):
+            return 7  # after a question it only adds to it: "Did you go to college? Where?"
+        return 8 if reading.question else 6

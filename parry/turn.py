@@ -1,0 +1,53 @@
+"""A turn: what was said, what he made of it, and what it did to him."""
+
+from pathlib import Path
+
+import msgspec
+
+from parry.errors import ParryError
+from parry.recognition.reading import Reading, Route
+
+MAX_TURN_CHARACTERS = 4000
+
+
+def check_length(text: str, path: Path | str | None = None, line: int | None = None) -> None:
+    if len(text) > MAX_TURN_CHARACTERS:
+        cause = f"a turn may have {MAX_TURN_CHARACTERS:,} characters, and this one is longer"
+        raise ParryError(cause, path, line)
+
+
+class Turn(msgspec.Struct, frozen=True):
+    """Only `text` and `reply` are known of a turn that a person or an outside system spoke."""
+
+    text: str
+    reply: str
+    meaning: str | None = None  # of the main question; None when he did not understand
+    route: Route = "default"
+    ended: bool = False  # he has said goodbye or walked out
+    readings: tuple[Reading, ...] = ()
+    respelled: dict[str, str] = {}
+    response: str = ""  # the response function
+    confirmed: str | None = None  # the guess of his that this turn said yes to
+    moves: tuple[str, ...] = ()  # empathy, collude, open_question and so on
+    answered: tuple[str, ...] = ()  # the meanings whose answers he gave
+    disclosed: tuple[str, ...] = ()  # findings that he confided
+    withheld: tuple[str, ...] = ()  # findings that were asked after, and kept back
+    emotions: dict[str, float] = {}
+    beliefs: dict[str, float] = {}  # about the interviewer; his trust is beliefs["helpful"]
+
+
+class Signature(msgspec.Struct, frozen=True):
+    """All that a replay needs."""
+
+    model: str
+    version: str = ""
+    encoder: str | None = None
+    case: str | None = None  # the hash of its files
+    seed: int | None = None
+    date: str | None = None
+    typist: str | None = None
+    temperament: str | None = None
+
+    def __str__(self) -> str:
+        fields = msgspec.structs.asdict(self).items()
+        return "|".join(f"{name}:{value}" for name, value in fields if value not in (None, ""))
