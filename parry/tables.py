@@ -142,7 +142,7 @@ def _worksheets(data: bytes, path: Path) -> list[Iterator[Row]]:
         sheets: list[Iterator[Row]] = []
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
             for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # the stated size can be wrong
+                sheet.reset_dimensions()  # the stated size can be wrong
                 rows = (["" if c is None else str(c) for c in row] for row in sheet.values)
                 sheets.append(iter([row for row in enumerate(rows, 1) if "".join(row[1]).strip()]))
     except ParryError:
@@ -197,6 +197,7 @@ def _guard(cell: Cell) -> Cell:
 def _write_workbook(path: Path, rows: Sequence[Sequence[Cell]]) -> None:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
 
     book = Workbook()
     sheet = book.worksheets[0]
@@ -211,6 +212,6 @@ def _write_workbook(path: Path, rows: Sequence[Sequence[Cell]]) -> None:
             text = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", value)  # not XML
             cell.value = _guard(text) if text.startswith("'") else text
             cell.data_type, cell.quotePrefix, cell.alignment = "s", True, wrapped
-            column = sheet.column_dimensions[cell.column_letter]
+            column = sheet.column_dimensions[get_column_letter(c)]
             column.width = max(column.width, min(len(text) + 2, 60))
     book.save(path)

@@ -1,0 +1,1 @@
+"""Ratings -> statistics -> report, and the size that a study needs."""

@@ -1,0 +1,140 @@
+"""`parry report` and `parry power`."""
+
+import json
+import math
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from harness.report.load import load_ratings, scale_of, with_controls
+from parry.errors import ParryError
+
+PATH = click.Path(path_type=Path)
+SEVERAL = click.IntRange(2, 100_000)
+AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.command()
+@click.argument("source", metavar="STUDY_OR_TABLE", type=PATH)
+@AS_JSON
+@click.option("--html", type=PATH, help="Also write the report as one page, with plots.")
+@click.option("--plot", type=PATH, help="Also write the plot of means, as .png or .svg.")
+@click.option("--force", is_flag=True, help="Replace the page or plot if it exists.")
+@click.option("--against", type=PATH, help="Check shared models against another study or table.")
+@click.option("--floor", metavar="MODEL", help="The floor control.  [default: random]")
+@click.option("--novice", metavar="MODEL", help="The novice control.  [default: eliza]")
+@click.option("--ceiling", metavar="MODEL", help="The ceiling control, such as real patients.")
+@click.option("--scale", "span", type=(float, float), metavar="MIN MAX", help="A table's scale.")
+@click.option("--lower-is-better", is_flag=True, help="A table's low scores are the good ones.")
+@click.option("--low", type=float, help="A reply with this mean, or a worse one, counts as poor.")
+def report(
+    source: Path,
+    as_json: bool,
+    html: Path | None,
+    plot: Path | None,
+    force: bool,
+    against: Path | None,
+    span: tuple[float, float] | None,
+    lower_is_better: bool,
+    low: float | None,
+    **controls: str | None,
+) -> None:
+    """Compare models from their ratings.
+
+    A table is CSV or xlsx, with the columns rater, interview, item, model and score.
+    """
+    from harness.report import output
+    from harness.report.analysis import analyse
+
+    _check_finite(*span or ())
+    _check_target(html, (".html", ".htm"), force)
+    _check_target(plot, (".png", ".svg"), force)
+    ratings = with_controls(load_ratings(source), **controls)
+    scale = scale_of(ratings, span, low, lower_is_better)
+    result = analyse(ratings, scale, load_ratings(against) if against else None)
+    if html:
+        html.write_text(output.as_page(result, source.resolve().name), encoding="utf-8")
+    if plot:
+        from harness.report.plots import means_plot
+
+        means_plot(result.findings[0], scale).savefig(plot)
+    if as_json:
+        click.echo(json.dumps(output.as_data(result), indent=2, allow_nan=False))
+    else:
+        output.print_report(result)
+    for written in filter(None, (html, plot)):
+        click.echo(f"Wrote {click.format_filename(written)}", err=True)
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("pilot", type=PATH, required=False)
+@AS_JSON
+@click.option(
+    "--difference",
+    type=click.FloatRange(0, min_open=True),
+    default=0.5,
+    help="The smallest difference worth finding, in points of the scale.",
+)
+@click.option(
+    "--power",
+    "wanted",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    default=0.8,
+    help="The chance of finding it.",
+)
+@click.option(
+    "--raters", type=SEVERAL, multiple=True, default=(5, 10, 20, 40), help="May be repeated."
+)
+@click.option("--per-interview", type=click.IntRange(1), help="Raters an interview, if not all.")
+@click.option("--interviews", type=SEVERAL, help="Give the power of this many a model instead.")
+@click.option("--pairs", type=click.IntRange(1, 10_000), help="Pairs an interview, if not 30.")
+@click.option("--models", nargs=2, metavar="A B", help="The two models of the pilot to plan for.")
+def power(
+    pilot: Path | None,
+    as_json: bool,
+    difference: float,
+    wanted: float,
+    raters: tuple[int, ...],
+    per_interview: int | None,
+    interviews: int | None,
+    pairs: int | None,
+    models: tuple[str, str] | None,
+) -> None:
+    """Say how many interviews and raters a difference needs.
+
+    Plans from PILOT, a study or a table of ratings, or else from stated assumptions.
+    """
+    from harness.report.output import FORMAT_VERSION, print_sections
+    from harness.report.planning import advice, design_table, spread_of
+    from harness.report.power import PAIRS_AN_INTERVIEW, assumed_spread, plan
+
+    _check_finite(difference, wanted)
+    if pilot and pairs:
+        raise ParryError("a pilot sets the length of an interview; leave out --pairs")
+    if models and not pilot:
+        raise ParryError("--models names two models of a pilot; give the pilot too")
+    if pilot:
+        spread = spread_of(load_ratings(pilot), models)
+    else:
+        spread = assumed_spread(pairs or PAIRS_AN_INTERVIEW)
+    designs = plan(spread, difference, wanted, raters, per_interview, interviews)
+    if as_json:
+        asked = {"version": FORMAT_VERSION, "difference": difference, "wanted_power": wanted}
+        found = {"designs": [asdict(design) for design in designs], "variances": asdict(spread)}
+        click.echo(json.dumps(asked | found, indent=2, allow_nan=False))
+    else:
+        print_sections([advice(designs, difference)], [design_table(designs, spread)])
+
+
+def _check_target(path: Path | None, suffixes: tuple[str, ...], force: bool) -> None:
+    if path and path.suffix.lower() not in suffixes:
+        raise ParryError(f"the name must end in {' or '.join(suffixes)}", path)
+    if path and path.exists() and not force:
+        raise ParryError("already exists; add --force to replace it", path)
+
+
+def _check_finite(*numbers: float) -> None:
+    for number in numbers:
+        if not math.isfinite(number):
+            raise ParryError(f"{number} is not a usable number")
