@@ -36,6 +36,10 @@ def compiler_fingerprint() -> bytes:
     return fingerprint(path.read_bytes() for path in sources).encode()
 
 
+def cache_key(content_hash: str) -> str:
+    return fingerprint([compiler_fingerprint(), content_hash.encode()])
+
+
 def checksum(content: bytes | memoryview) -> bytes:
     return zlib.crc32(content).to_bytes(CHECKSUM_BYTES)
 

@@ -1,12 +1,13 @@
 """Loading a case and a model. Each is compiled once, cached, and shared by all interviews."""
 
+import sys
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 
-from parry.cache import cached, compiler_fingerprint, fingerprint
+from parry.cache import cache_key, cached
 from parry.case.folder import SHIPPED, Folder, case_files, read_folder
 from parry.case.schema import Case
 from parry.errors import ParryError
@@ -15,6 +16,7 @@ from parry.recognition.keywords import Keywords
 from parry.recognition.knowledge import Compiled, Knowledge, compile_language, prepare
 from parry.recognition.patterns import Patterns
 from parry.recognition.turns import TurnReader
+from parry.terminal import plain
 
 MODELS = ("parry1", "parry2", "parry3", "random", "eliza")
 CASES_KEPT = 4
@@ -31,10 +33,6 @@ class Model:
     name: str
     reader: TurnReader | None = None  # the controls read nothing
     encoder: str | None = None
-
-
-def cache_key(content_hash: str) -> str:
-    return fingerprint([compiler_fingerprint(), content_hash.encode()])
 
 
 def load_knowledge(folder: Folder) -> Knowledge:
@@ -84,7 +82,21 @@ def load_model(case: LoadedCase, name: str | None = None, encoder: Path | None =
     if name == "parry1":
         keywords = Keywords(compiled.keywords, knowledge.lexicon, grammar)
         return Model(name, TurnReader(knowledge, keywords))
-    if name in ("parry2", None):
-        patterns = Patterns(compiled.tables, knowledge.lexicon, grammar)
-        return Model("parry2", TurnReader(knowledge, patterns))
-    raise ParryError(f"there is no model {name!r}; the models are {', '.join(MODELS)}")
+    patterns = Patterns(compiled.tables, knowledge.lexicon, grammar)
+    if name == "parry2":
+        return Model(name, TurnReader(knowledge, patterns))
+    if name not in ("parry3", None):
+        raise ParryError(f"there is no model {name!r}; the models are {', '.join(MODELS)}")
+    from parry.recognition.encoder import NoEncoder
+    from parry.recognition.parry3 import load_cascade
+
+    try:
+        cascade, encoder_hash = load_cascade(case.folder, knowledge, patterns, encoder)
+    except NoEncoder as error:
+        if name or encoder:
+            raise
+        print(
+            plain(f"Using parry2: parry3 needs its encoder, and {error.reason}."), file=sys.stderr
+        )
+        return load_model(case, "parry2")
+    return Model("parry3", TurnReader(knowledge, cascade), encoder_hash)

@@ -58,6 +58,7 @@ class Grammar(Data, frozen=True):
     remarks: Texts
     opinions: Texts
     about_others: Texts
+    high_stakes: Texts
     commonest: Texts
     concerns: Texts
     responses: dict[str, str]

@@ -15,6 +15,7 @@ from parry.recognition.reading import Match
 NOT = "NOT "
 CLEAR_MAJORITY = 0.6
 FUZZY_DISCOUNT = 0.7
+TRUSTED_VOTES = 4
 
 
 class Pointer(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -23,6 +24,7 @@ class Pointer(msgspec.Struct, frozen=True, array_like=True, gc=False):
     meaning: str
     votes: int
     share: float
+    unanimous: bool  # down to the refinement
 
 
 class Tables(msgspec.Struct, frozen=True):
@@ -107,6 +109,32 @@ class Patterns:
                 break
         return None
 
+    def recognise_exactly(self, clause: Clause) -> Match:
+        """Only a trustworthy match: one whole segment, on which several examples all agree."""
+        classes = self.lexicon.classes(clause.words)
+        segments = self.lexicon.segments(classes)
+        if len(segments) == 1 and UNKNOWN not in classes:
+            pattern = NOT * clause.negated + simple_key(segments[0])
+            pointer = self.tables.simple.get(pattern)
+            if (
+                pointer
+                and pointer.votes >= TRUSTED_VOTES
+                and pointer.unanimous
+                and pointer.meaning != OTHER
+            ):
+                sure = pointer.votes / (pointer.votes + 0.5)
+                return Match(
+                    pointer.meaning,
+                    "exact",
+                    sure,
+                    "pattern",
+                    tuple(classes),
+                    tuple(segments),
+                    (),
+                    pattern,
+                )
+        return Match(classes=tuple(classes), segments=tuple(segments))
+
     def recognise(self, clause: Clause, topic: str | None = None) -> Match:
         classes = self.lexicon.classes(clause.words)
         segments = self.lexicon.segments(classes)
@@ -146,7 +174,7 @@ def elect(votes: Counter[str]) -> Pointer | None:
     for tally in (votes, by_meaning):
         winner, count = tally.most_common(1)[0]
         if count / total > CLEAR_MAJORITY:
-            return Pointer(winner, count, count / total)
+            return Pointer(winner, count, count / total, len(votes) == 1)
     return None
 
 

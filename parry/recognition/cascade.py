@@ -1,0 +1,113 @@
+"""`parry3`: trustworthy patterns, then a cheap learned model, and the encoder only when unsure."""
+
+import math
+from functools import cache
+
+import numpy as np
+from msgspec.structs import replace
+
+from parry.language.clauses import Clause
+from parry.language.phrases import Words
+from parry.meanings import OTHER, narrowest, topic_of, within
+from parry.recognition.encoder import Encoder, Vectors
+from parry.recognition.knowledge import Knowledge
+from parry.recognition.learned import Learned, plain_words, softmax
+from parry.recognition.patterns import Patterns
+from parry.recognition.reading import Match
+
+# These turn scores into calibrated chances. docs/recognition.md says how they were chosen.
+WORDS_ALONE = 6.0
+WORDS_WEIGHT, SENTENCE_WEIGHT = 2.4, 0.7
+REFINEMENT_WORDS_WEIGHT = 2.0
+
+WORDS_SURE = 0.85  # from here the encoder is not asked
+REFINEMENT_SURE = 0.3  # a margin
+SURE = 0.4  # below this he asks what was meant
+HIGH_STAKES_DOUBT = 0.25  # he also asks if this much is left for a question on risk
+TOPIC_ODDS = 2.0  # how much likelier a meaning is for being on the topic under discussion
+RULED_OUT = -50.0
+RUNNERS_UP = 3
+
+
+class Cascade:
+    def __init__(
+        self, knowledge: Knowledge, patterns: Patterns, learned: Learned, encoder: Encoder
+    ) -> None:
+        grammar = knowledge.language.grammar
+        self.rules, self.opposites = knowledge.rules, grammar.opposites
+        self.patterns, self.learned, self.encoder = patterns, learned, encoder
+        self.about_others = frozenset((*grammar.about_others, OTHER))
+        self.high_stakes = frozenset(grammar.high_stakes)
+        self.log_prior = cache(self.find_log_prior)
+
+    def find_log_prior(self, topic: str | None, about_relative: bool) -> Vectors:
+        """The topic under discussion is likelier, and a relative's affairs are never his own."""
+        return np.array(
+            [
+                math.log(TOPIC_ODDS) * (topic_of(meaning) == topic)
+                + RULED_OUT * (about_relative and not within(meaning, self.about_others))
+                for meaning in self.learned.meanings
+            ],
+            dtype=np.float32,
+        )
+
+    def recognise(self, clause: Clause, topic: str | None) -> Match:
+        match = self.patterns.recognise_exactly(clause)
+        words = plain_words(clause.words)
+        if known := self.learned.known.get(" ".join(words)):
+            meaning = None if known == OTHER else known
+            route = "exact" if meaning else "default"
+            return replace(match, meaning=meaning, route=route, confidence=1.0, stage="example")
+        if match.meaning:
+            return match
+        match = self.infer(clause, words, match, topic)
+        opposite = clause.negated and match.meaning and narrowest(match.meaning, self.opposites)
+        # If a denial reads just as the thing that it denies, the models have missed its "not".
+        if opposite and (affirmative := self.rules.affirmative(clause)):
+            if self.recognise(affirmative, topic).meaning == match.meaning:
+                return replace(match, meaning=opposite)
+        return match
+
+    def infer(self, clause: Clause, words: Words, match: Match, topic: str | None) -> Match:
+        learned, prior = self.learned, self.log_prior(topic, clause.about_relative)
+        by_words, found, length = learned.by_words(words, match.classes)
+        chances = softmax(WORDS_ALONE * by_words + prior)
+        best = int(chances.argmax())
+        if chances[best] >= WORDS_SURE:
+            within_best = learned.refinements_by_words(best, found, length).tolist()
+            first, second, *_ = sorted([*within_best, -math.inf], reverse=True)
+            if first - second >= REFINEMENT_SURE:
+                label = learned.labels[learned.spans[best].start + within_best.index(first)]
+                return self.verdict(match, "words", label, chances)
+        by_sentence, by_label = learned.by_sentence(self.encoder.embed(" ".join(words)))
+        chances = softmax(WORDS_WEIGHT * by_words + SENTENCE_WEIGHT * by_sentence + prior)
+        best = int(chances.argmax())
+        span = learned.spans[best]
+        scores = by_label[span] + REFINEMENT_WORDS_WEIGHT * learned.refinements_by_words(
+            best, found, length
+        )
+        return self.verdict(
+            match, "encoder", learned.labels[span.start + int(scores.argmax())], chances
+        )
+
+    def verdict(self, match: Match, stage: str, label: str, chances: Vectors) -> Match:
+        """The label, unless it is too unsure to act on."""
+        order = chances.argsort()[: -RUNNERS_UP - 1 : -1].tolist()
+        names = (label, *(self.learned.meanings[at] for at in order[1:]))
+        ranked = tuple(
+            (name, round(chances.item(at), 3)) for name, at in zip(names, order, strict=True)
+        )
+        at_stake = any(
+            p >= HIGH_STAKES_DOUBT and within(name, self.high_stakes) for name, p in ranked[1:]
+        )
+        confidence = ranked[0][1]
+        if label == OTHER or confidence < SURE or at_stake:
+            return replace(match, confidence=confidence, stage=stage, runners_up=ranked)
+        return replace(
+            match,
+            meaning=label,
+            route="inferred",
+            confidence=confidence,
+            stage=stage,
+            runners_up=ranked,
+        )
