@@ -81,7 +81,7 @@ def parse_number(text: str, path: Path | None = None, line: int | None = None) -
     if THOUSANDS_OR_DECIMAL.fullmatch(text):
         either = f"{text.replace(',', '.')} or {text.replace(',', '')}"
         raise ParryError(f"{text!r} is ambiguous; write {either}", path, line)
-    return float(text.replace(",", "."))
+    return float(text.replace(",", ".")) + 0.0  # turns -0 into 0
 
 
 def write_table(
