@@ -130,7 +130,11 @@ class Patient:
         if reader is None:
             return CONTROLS[self._model.name](state, clauses), [], None
         subject = state.subject
-        context = Context(subject.meaning, subject.refers) if subject else Context()
+        context = (
+            Context(subject.meaning, {**state.voice.refers, **subject.refers})
+            if subject
+            else Context()
+        )
         readings = reader.read(clauses, context)
         main = reader.main(readings)
         return reply_to(state, readings, main), readings, main

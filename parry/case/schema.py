@@ -46,6 +46,7 @@ class Grammar(Data, frozen=True):
     addressees: Texts
     riders: Texts
     connectives: Texts
+    conjunctions: Texts
     negations: Texts
     denials: Texts
     idle_negations: Texts
@@ -59,6 +60,8 @@ class Grammar(Data, frozen=True):
     opinions: Texts
     about_others: Texts
     high_stakes: Texts
+    joint: Texts
+    neighbours: tuple[Texts, ...]
     commonest: Texts
     concerns: Texts
     responses: dict[str, str]
@@ -178,7 +181,6 @@ class Voice(Data, frozen=True):
     told_already: Wordings
     repeating: Wordings
     fillers: Wordings
-    summary_right: Wordings
     summary_wrong: Wordings
     wont_say: Wordings
     afraid: Wordings
@@ -191,6 +193,7 @@ class Voice(Data, frozen=True):
     stranger: str
     either: str
     opening_subject: str
+    refers: dict[str, str] = {}
     acknowledge: dict[str, Wordings] = {}
     initiative: tuple[Question, ...] = ()
 

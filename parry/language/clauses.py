@@ -1,6 +1,7 @@
 """Finding the question: sentences are cut into lead-ins, statements and questions."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import msgspec
 
@@ -14,6 +15,7 @@ WHAT = "what"
 CLOSED = (WHETHER, ANY)
 FAMILY = "family.about"
 LONGEST_FRAGMENT = 5
+LONGEST_LIST = 12
 LONGEST_TAG = 3  # ", do you not?"
 
 
@@ -41,11 +43,15 @@ class ClauseRules:
         self.negations = frozenset(grammar.negations)
         self.embedding = frozenset(grammar.embedding)
         self.connectives = frozenset(grammar.connectives)
+        self.conjunctions = frozenset(grammar.conjunctions)
+        self.list_marks = self.conjunctions | {COMMA}
         self.addressees = frozenset(grammar.addressees)
         self.aspects = frozenset(grammar.openers) - {*CLOSED}
 
     def clauses(self, sentences: list[Sentence]) -> list[Clause]:
         found: list[Clause] = []
+        # Where the writer uses question marks, a fragment without one asks nothing.
+        punctuated = any(sentence.question_mark for sentence in sentences)
         for words, question_mark in sentences:
             lead_ins, words = self.peel(words)
             if not words and question_mark and len(lead_ins) == 1:
@@ -56,8 +62,23 @@ class ClauseRules:
             elif words:
                 *earlier, last = self.cut(words)
                 found += (self.clause(part, False) for part in earlier)
-                found.append(self.clause(last, question_mark))
+                found.append(self.clause(last, question_mark, punctuated))
         return found
+
+    def items(self, words: Words) -> list[Words]:
+        """The words between commas and conjunctions."""
+        runs = groupby(words, self.list_marks.__contains__)
+        return [tuple(run) for is_mark, run in runs if not is_mark]
+
+    def coordinated(self, clause: Clause) -> list[Clause]:
+        """ "Do you drink or smoke" as "do you drink" and "smoke", which may be two questions."""
+        words = clause.words
+        if len(words) > LONGEST_LIST or self.conjunctions.isdisjoint(words):
+            return []
+        parts = self.items(words)
+        if not 1 < len(parts) <= 3 or any(len(part) > LONGEST_FRAGMENT for part in parts[1:]):
+            return []
+        return [self.clause(part, True) for part in parts]
 
     def whole(self, clauses: list[Clause]) -> Clause:
         """Several clauses as one, without their lead-ins."""
@@ -133,9 +154,9 @@ class ClauseRules:
         opener = self.openers.at(words, at)
         return opener is not None and opener[1] == WHETHER
 
-    def clause(self, words: Words, question_mark: bool) -> Clause:
+    def clause(self, words: Words, question_mark: bool, punctuated: bool = False) -> Clause:
         start, asks = self.opening(words)
-        stated = not asks and self.statements.at(words, 0) is not None
+        stated = not asks and (punctuated > question_mark or bool(self.statements.at(words, 0)))
         if not asks and (question_mark or (not stated and len(words) <= LONGEST_FRAGMENT)):
             asks = WHETHER if stated else ANY
         negated = not self.negations.isdisjoint(words) and not self.negations.isdisjoint(

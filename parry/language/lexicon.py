@@ -25,7 +25,9 @@ class Lexicon:
             grammar.suffixes,
         )
         # A named thing that the dictionary lacks has its kind for a class.
-        self.dictionary = {n.lower(): kind for kind, names in language.things.items() for n in names}
+        self.dictionary = {
+            n.lower(): kind for kind, names in language.things.items() for n in names
+        }
         self.dictionary |= {name: name for name in language.dictionary}
         self.dictionary |= {
             w.lower(): name for name, words in language.dictionary.items() for w in words

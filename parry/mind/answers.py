@@ -7,6 +7,7 @@ from parry.meanings import within
 from parry.mind.script import Subject
 from parry.mind.state import State
 from parry.recognition.reading import Reading
+from parry.recognition.turns import CLEAR, DOUBTFUL
 
 # His replies to these do not change the subject.
 ASIDES = frozenset(("social", "talk", "stance", "meta", "followup"))
@@ -34,7 +35,10 @@ def answer(state: State, reading: Reading) -> str:
         subject = turn_to(state, meaning)
         return join(fact, follow(state, subject.follow_ups[reading.asks], again=True))
     verdict = yes_or_no(state, meaning, reading, roots)
-    reminder = not is_news(state, meaning) and not within(meaning, ASIDES)
+    # To a doubtful reading, "I told you" would be both rude and wrong.
+    reminder = (
+        not (is_news(state, meaning) or within(meaning, ASIDES)) and reading.confidence >= CLEAR
+    )
     return join(
         verdict, state.say(state.voice.told_already) if reminder else "", tell(state, meaning)
     )
@@ -100,15 +104,23 @@ def follow(state: State, wordings: Texts, again: bool) -> str:
     )
 
 
-def yes_or_no(state: State, meaning: str, reading: Reading, roots: Words) -> str:
-    """ "Yes." or "No.", where the question's words leave no doubt which."""
-    if reading.asks not in CLOSED and (reading.asks or reading.words[0] != "you"):
-        return ""
+def verdict_on(state: State, meaning: str, roots: Words, usually: bool = True) -> str | None:
+    """Whether the words are true of him ("yes") or not ("no"), where their cues leave no doubt."""
     cues, usual = state.script.cues(meaning)
-    verdicts = {verdict for _, _, verdict in cues.find(roots)} or {usual or ""}
-    if verdicts == {"no"}:
+    verdicts = {verdict for _, _, verdict in cues.find(roots)}
+    if not verdicts:
+        return usual if usually else None
+    return verdicts.pop() if len(verdicts) == 1 else None
+
+
+def yes_or_no(state: State, meaning: str, reading: Reading, roots: Words) -> str:
+    is_closed = reading.asks in CLOSED or (not reading.asks and reading.words[0] == "you")
+    verdict = (
+        verdict_on(state, meaning, roots) if is_closed and reading.confidence >= DOUBTFUL else None
+    )
+    if verdict == "no":
         return state.chance.choice(state.voice.no)
-    if verdicts == {"yes"} and not reading.negated:  # "yes" to a negative question is ambiguous
+    if verdict == "yes" and not reading.negated:  # "yes" to a negative question is ambiguous
         return state.chance.choice(state.voice.yes)
     return ""
 

@@ -5,6 +5,7 @@ from parry.meanings import narrowest, topic_of, within
 from parry.mind import beliefs
 from parry.mind.state import State
 from parry.recognition.reading import Reading
+from parry.recognition.turns import DOUBTFUL
 
 # Moves that lie in a question's form, whatever its meaning.
 OPEN_QUESTION = "open_question"
@@ -24,8 +25,11 @@ def moves_of(state: State, readings: list[Reading], main: Reading | None) -> lis
             and within(reading.meaning, (topic_of(state.subject.meaning),))
         ):
             continue
-        if move and not (is_kind(state, move) and reading.words in state.heard):
-            moves[move] = None
+        if move and is_kind(state, move):
+            if reading.words not in state.heard:
+                moves[move] = None
+        elif move and (reading.confidence >= DOUBTFUL or reading.trace.route == "keyword"):
+            moves[move] = None  # he takes no offence at what he may have misheard
     if any(is_kind(state, move) for move in moves):
         state.closed_questions = 0
     if main and main.meaning and main.asks and not within(main.meaning, state.script.remarks):

@@ -10,10 +10,16 @@ def can_tell(state: State, name: str) -> bool:
     return flare is not None and (state.tells_secrets or not flare.secret)
 
 
+def note_own_flares(state: State, reply: str) -> None:
+    """He does not hint at what he has already spoken of."""
+    state.flares_met.update(state.script.flares_in(reply))
+
+
 def heaviest(state: State, readings: list[Reading]) -> str | None:
     """The heaviest flare that the turn mentions."""
     roots, words = state.script.knowledge.lexicon.roots, state.script.flare_words
     named = [name for reading in readings for _, _, name in words.find(roots(reading.words))]
+    state.flares_met.update(named)
     return max(named, key=lambda name: state.case.flares[name].weight, default=None)
 
 
@@ -23,9 +29,9 @@ def hint(state: State, name: str) -> str:
     if not can_tell(state, target):
         return ""
     flare = state.case.flares[target]
-    hinted = len(state.unsaid(flare.hints)) < len(flare.hints)
-    if hinted or not flare.hints or flare.lines[0] in state.used or flare.subject in state.told:
+    if target in state.flares_met or not flare.hints:
         return ""
+    state.flares_met.add(target)
     state.notes.lead, state.notes.hinted = target, True
     return state.say(flare.hints)
 
@@ -38,6 +44,7 @@ def tell_flare(state: State, name: str | None) -> str:
         flare = state.case.flares[name]
         if lines := state.unsaid(state.sayable(flare.lines)):
             state.notes.lead = name
+            state.flares_met.add(name)
             if flare.subject in state.case.answers:
                 turn_to(state, flare.subject)
             return join(state.use(lines[0]), hint(state, name) if len(lines) == 1 else "")

@@ -6,15 +6,17 @@ from parry.language.names import introduced_name
 from parry.meanings import FOLLOW_UP, broad, narrowest, within
 from parry.mind.answers import ASIDES, join
 from parry.mind.feelings import feel
-from parry.mind.flares import heaviest, hint, tell_flare
+from parry.mind.flares import heaviest, hint, note_own_flares, tell_flare
 from parry.mind.responses import respond_to
 from parry.mind.state import State
 from parry.recognition.reading import Reading
+from parry.recognition.turns import CLEAR, DOUBTFUL
 
 MOST_ANSWERS = 3
 ASKS_BACK_ABOVE = 0.15  # the confidence from which a guess is worth putting to the interviewer
 ACKNOWLEDGE_CHANCE = 0.6
-INITIATIVE_GAP = 7  # turns
+HINT_GAP, QUESTION_GAP = 2, 7  # turns since he last took the initiative
+PAUSES = ("talk.ack", "talk.change_topic", "social.thanks", "social.consent", "stance.reassure")
 SHORT_REPLY = 110  # characters: he adds nothing to a longer one
 FRESH_TRIES = 8
 INTRODUCTION = ("social.introduce", "social.hello")
@@ -40,15 +42,16 @@ def reply_to(state: State, readings: list[Reading], main: Reading | None) -> str
         opening = acknowledge(state, readings, main)
         answers = [respond_to(state, each) for each in questions(state, readings, main)]
         reply = join(opening, *dict.fromkeys(answers))
+        note_own_flares(state, reply)
         if not state.notes.ended and state.calm:
-            reply = join(reply, initiative(state, readings, reply))
+            reply = join(reply, initiative(state, heaviest(state, readings), reply))
     if state.notes.response != "say_again":
         state.last_reply = reply
     return fresh(state, reply)
 
 
 def note_name(state: State, readings: list[Reading]) -> None:
-    if any(within(reading.meaning, INTRODUCTION) for reading in readings):
+    if state.turns == 1 or any(within(reading.meaning, INTRODUCTION) for reading in readings):
         speller = state.script.knowledge.speller
         text, grammar = state.notes.text, state.script.grammar
         if name := introduced_name(text, grammar, speller.interview, speller.english):
@@ -61,8 +64,14 @@ def questions(state: State, readings: list[Reading], main: Reading) -> list[Read
         return readings
     chosen: dict[str, Reading] = {}
     for reading in readings:
-        asked = reading.asks and not within(reading.meaning, state.script.remarks)
-        if reading.meaning and (reading is main or asked):
+        asked = reading.asks and reading.confidence >= DOUBTFUL
+        # A follow-up that comes before the real question only leads in to it.
+        idle = within(reading.meaning, state.script.remarks) or (
+            within(reading.meaning, (FOLLOW_UP,))
+            and main.meaning not in chosen
+            and reading.confidence < CLEAR
+        )
+        if reading.meaning and (reading is main or (asked and not idle)):
             chosen[reading.meaning] = reading
     # Asked both broadly and narrowly, he answers the narrow question.
     refined = {broad(meaning) for meaning in chosen if meaning != broad(meaning)}
@@ -80,7 +89,8 @@ def acknowledge(state: State, readings: list[Reading], main: Reading) -> str:
             if wordings := asked.if_yes if reading.meaning == "talk.yes" else asked.if_no:
                 return state.say(wordings)
     for reading in reversed(readings):
-        if reading is not main and reading.meaning and not within(main.meaning, ("stance",)):
+        alike = within(main.meaning, ("stance", "social.hello", "social.introduce"))
+        if reading is not main and reading.meaning and reading.confidence >= DOUBTFUL and not alike:
             wordings = narrowest(reading.meaning, state.voice.acknowledge) or ()
             first_time = len(state.unsaid(wordings)) == len(wordings)
             if state.unsaid(wordings) and (
@@ -116,22 +126,23 @@ def default(state: State, readings: list[Reading], main: Reading | None) -> str:
     return state.say(state.voice.not_understood)
 
 
-def initiative(state: State, readings: list[Reading], reply: str) -> str:
+def initiative(state: State, flare: str | None, reply: str) -> str:
     """A hint toward the next flare, or now and then a question of his own."""
     notes = state.notes
     if notes.lead or "?" in reply or not notes.answered:
         return ""
-    if notes.response == "answer" and (flare := heaviest(state, readings)):
+    if notes.response == "answer" and flare:
         notes.lead = flare
-        if len(reply) < SHORT_REPLY and (hinted := hint(state, flare)):
-            return hinted
-    if len(reply) > SHORT_REPLY or state.turns - state.last_initiative < INITIATIVE_GAP:
+    if len(reply) > SHORT_REPLY or state.turns - state.last_initiative < HINT_GAP:
+        return ""
+    if notes.lead and (hinted := hint(state, notes.lead)):
+        state.last_initiative = state.turns
+        return hinted
+    if state.turns - state.last_initiative < QUESTION_GAP or notes.disclosed or notes.withheld:
         return ""
     last = notes.answered[-1]
     own = [state.case.answers[last]] if last in state.case.answers else []
-    at_a_pause = within(last, ASIDES) and not within(last, (FOLLOW_UP,))
-    overdue = state.turns - state.last_initiative > 2 * INITIATIVE_GAP and not notes.disclosed
-    for question in [*own, *(state.voice.initiative if at_a_pause or overdue else ())]:
+    for question in [*own, *(state.voice.initiative if within(last, PAUSES) else ())]:
         if question.ask and question.ask not in state.used and state.sayable((question.ask,)):
             notes.asked, state.last_initiative = question, state.turns
             return state.use(question.ask)

@@ -7,14 +7,16 @@ from msgspec.structs import replace
 from parry.case.schema import Texts
 from parry.meanings import narrowest, within
 from parry.mind import bedside
-from parry.mind.answers import answer, follow, is_news, join, tell
+from parry.mind.answers import ASIDES, answer, follow, is_news, join, tell, verdict_on
 from parry.mind.flares import tell_flare
 from parry.mind.state import State
 from parry.recognition.reading import Reading
+from parry.recognition.turns import CLEAR
 
 Response = Callable[[State, Reading], str]
 
 GOING_ON = ("more", "clarify", "example", "then")  # follow-ups that any further line satisfies
+BARE = 6  # words: a longer follow-up has its own subject in mind
 ARITHMETIC = ("cognition.arithmetic",)
 SERIAL = "cognition.arithmetic.serial"
 
@@ -27,11 +29,10 @@ def follow_up(state: State, reading: Reading) -> str:
     before = state.before
     if going_on and state.count and state.subject and within(state.subject.meaning, ARITHMETIC):
         return bedside.count_down(state, replace(reading, meaning=SERIAL))
-    if (
-        before.hinted
-        and aspect in (*GOING_ON, "who", "why")
-        and (line := tell_flare(state, before.lead))
-    ):
+    takes_hint = (
+        before.hinted and aspect in (*GOING_ON, "who", "why") and len(reading.words) <= BARE
+    )
+    if takes_hint and (line := tell_flare(state, before.lead)):
         return line
     subjects = [subject for subject in (state.aside, state.subject) if subject]
     if not state.subject and (opening := state.script.answered_as(state.voice.opening_subject)):
@@ -92,6 +93,17 @@ def carry_on(state: State, reading: Reading) -> str:
     return line or answer(state, reading)
 
 
+def check_summary(state: State, reading: Reading) -> str:
+    """He agrees with a summary, unless a part of it says what is not so."""
+    for claim in reading.claims:
+        meaning = claim.meaning and state.script.answered_as(claim.meaning)
+        if meaning and claim.confidence >= CLEAR and not (claim.negated or within(meaning, ASIDES)):
+            roots = state.script.knowledge.lexicon.roots(claim.words)
+            if verdict_on(state, meaning, roots, usually=False) == "no":
+                return join(state.say(state.voice.summary_wrong), tell(state, meaning))
+    return answer(state, reading)
+
+
 def say_again(state: State, reading: Reading) -> str:
     if not state.last_reply:
         return answer(state, reading)
@@ -106,7 +118,7 @@ def leave(state: State, reading: Reading) -> str:
 RESPONSES: dict[str, Response] = {
     function.__name__: function
     for function in (
-        *(answer, follow_up, hear_yes, hear_no, carry_on, say_again, leave),
+        *(answer, follow_up, hear_yes, hear_no, carry_on, say_again, leave, check_summary),
         *(bedside.learn_items, bedside.recall_items, bedside.reverse_items),
         *(bedside.calculate, bedside.count_down, bedside.spell, bedside.reverse_calendar),
     )

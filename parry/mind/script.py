@@ -10,6 +10,8 @@ from parry.language.phrases import Phrases
 from parry.meanings import lineage
 from parry.recognition.knowledge import Knowledge
 
+WORD = re.compile(r"[a-z]+")
+
 
 class Subject(NamedTuple):
     """Something that he has said, and where "why?", "who?" and "go on" lead from it."""
@@ -39,6 +41,10 @@ class Script:
         return Phrases(
             (roots(words(p)), label) for label, listed in labelled.items() for p in listed
         )
+
+    def flares_in(self, reply: str) -> list[str]:
+        roots = self.knowledge.lexicon.roots(tuple(WORD.findall(reply.lower())))
+        return [name for _, _, name in self.flare_words.find(roots)]
 
     def answered_as(self, meaning: str) -> str | None:
         """The meaning itself, or else the one that it refines, if the case answers either."""

@@ -84,8 +84,9 @@ class State:
         self.closed_questions = 0  # in a row
         # What the next turn may lean on.
         self.subject: Subject | None = None
+        self.flares_met: set[str] = set()
         self.aside: Subject | None = None  # his reply to a remark, which keeps the subject alive
-        self.last_initiative = 0
+        self.last_initiative = -1
         self.items: tuple[str, ...] = ()
         self.spelled = ""
         self.count: tuple[int, int] | None = None  # serial subtraction: where he is, and the step

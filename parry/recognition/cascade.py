@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from parry.language.clauses import Clause
 from parry.language.phrases import Words
-from parry.meanings import OTHER, narrowest, topic_of, within
+from parry.meanings import FOLLOW_UP, OTHER, narrowest, topic_of, within
 from parry.recognition.encoder import Encoder, Vectors
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.learned import Learned, plain_words, softmax
 from parry.recognition.patterns import Patterns
-from parry.recognition.reading import Match
+from parry.recognition.reading import EXAMPLE, Match
 
 # These turn scores into calibrated chances. docs/recognition.md says how they were chosen.
 WORDS_ALONE = 6.0
@@ -24,7 +24,8 @@ WORDS_SURE = 0.85  # from here the encoder is not asked
 REFINEMENT_SURE = 0.3  # a margin
 SURE = 0.4  # below this he asks what was meant
 HIGH_STAKES_DOUBT = 0.25  # he also asks if this much is left for a question on risk
-TOPIC_ODDS = 2.0  # how much likelier a meaning is for being on the topic under discussion
+NEIGHBOUR_ODDS = 1.5
+TOPIC_ODDS = 2.5  # how much likelier a meaning is for being on the topic under discussion
 RULED_OUT = -50.0
 RUNNERS_UP = 3
 
@@ -37,14 +38,19 @@ class Cascade:
         self.rules, self.opposites = knowledge.rules, grammar.opposites
         self.patterns, self.learned, self.encoder = patterns, learned, encoder
         self.about_others = frozenset((*grammar.about_others, OTHER))
+        self.neighbours = grammar.neighbours
         self.high_stakes = frozenset(grammar.high_stakes)
         self.log_prior = cache(self.find_log_prior)
 
     def find_log_prior(self, topic: str | None, about_relative: bool) -> Vectors:
         """The topic under discussion is likelier, and a relative's affairs are never his own."""
+        odds = {
+            near: NEIGHBOUR_ODDS for group in self.neighbours if topic in group for near in group
+        }
+        odds |= {topic: TOPIC_ODDS, FOLLOW_UP: NEIGHBOUR_ODDS} if topic else {}
         return np.array(
             [
-                math.log(TOPIC_ODDS) * (topic_of(meaning) == topic)
+                math.log(odds.get(topic_of(meaning), 1))
                 + RULED_OUT * (about_relative and not within(meaning, self.about_others))
                 for meaning in self.learned.meanings
             ],
@@ -57,20 +63,20 @@ class Cascade:
         if known := self.learned.known.get(" ".join(words)):
             meaning = None if known == OTHER else known
             route = "exact" if meaning else "default"
-            return replace(match, meaning=meaning, route=route, confidence=1.0, stage="example")
+            return replace(match, meaning=meaning, route=route, confidence=1.0, stage=EXAMPLE)
         if match.meaning:
             return match
         match = self.infer(clause, words, match, topic)
         opposite = clause.negated and match.meaning and narrowest(match.meaning, self.opposites)
         # If a denial reads just as the thing that it denies, the models have missed its "not".
-        if opposite and (affirmative := self.rules.affirmative(clause)):
-            if self.recognise(affirmative, topic).meaning == match.meaning:
-                return replace(match, meaning=opposite)
+        affirmative = self.rules.affirmative(clause) if opposite else None
+        if affirmative and self.recognise(affirmative, topic).meaning == match.meaning:
+            return replace(match, meaning=opposite)
         return match
 
     def infer(self, clause: Clause, words: Words, match: Match, topic: str | None) -> Match:
         learned, prior = self.learned, self.log_prior(topic, clause.about_relative)
-        by_words, found, length = learned.by_words(words, match.classes)
+        by_words, found, length = learned.by_words(words, match.classes, clause.asks)
         chances = softmax(WORDS_ALONE * by_words + prior)
         best = int(chances.argmax())
         if chances[best] >= WORDS_SURE:
@@ -97,7 +103,7 @@ class Cascade:
         ranked = tuple(
             (name, round(chances.item(at), 3)) for name, at in zip(names, order, strict=True)
         )
-        at_stake = any(
+        at_stake = not within(label, self.high_stakes) and any(
             p >= HIGH_STAKES_DOUBT and within(name, self.high_stakes) for name, p in ranked[1:]
         )
         confidence = ranked[0][1]

@@ -59,9 +59,9 @@ def word_features(root: str) -> list[str]:
     return [root, *(f"#{marked[at : at + GRAM]}" for at in range(len(marked) - GRAM + 1))]
 
 
-def phrase_features(roots: Words, classes: list[str] | Words) -> list[str]:
-    """Word order, as pairs of neighbours, and the dictionary's classes."""
-    return [*map(" ".join, pairwise(("^", *roots, "$"))), *map("@".__add__, classes)]
+def phrase_features(roots: Words, classes: list[str] | Words, asks: str) -> list[str]:
+    """Word order, as pairs of neighbours; the dictionary's classes; and the question's form."""
+    return [*map(" ".join, pairwise(("^", *roots, "$"))), *map("@".__add__, classes), f"?{asks}"]
 
 
 def softmax(scores: Vectors) -> Vectors:
@@ -88,10 +88,12 @@ class Learned:
     def find_word_rows(self, root: str) -> list[int]:
         return [self.rows[feature] for feature in word_features(root) if feature in self.rows]
 
-    def by_words(self, words: Words, classes: Words) -> tuple[Vectors, Rows, float]:
+    def by_words(self, words: Words, classes: Words, asks: str) -> tuple[Vectors, Rows, float]:
         """The cheap model's score for each meaning, with the features found and their length."""
         roots, rows = self.lexicon.roots(words), self.rows
-        found = {rows[feature] for feature in phrase_features(roots, classes) if feature in rows}
+        found = {
+            rows[feature] for feature in phrase_features(roots, classes, asks) if feature in rows
+        }
         found.update(*map(self.word_rows, roots))
         indices = np.array(sorted(found), dtype=np.intp)
         total = np.ones(len(indices), dtype=np.float32) @ self.words.take(indices, axis=0)

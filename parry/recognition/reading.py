@@ -7,6 +7,8 @@ import msgspec
 from parry.language.clauses import Clause
 
 Route = Literal["exact", "fuzzy", "inferred", "keyword", "default", "crisis"]
+# Stages that recognise a listed lead-in, and an example word for word.
+LEAD_IN, EXAMPLE = "lead-in", "example"
 
 
 class Match(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -34,6 +36,7 @@ class Reading(msgspec.Struct, frozen=True):
     question: bool
     trace: Match
     resolved: str | None = None  # for a follow-up, its meaning with the pronouns filled in
+    claims: tuple["Reading", ...] = ()  # for a summary, each thing that it says of him
 
 
 class Recogniser(Protocol):

@@ -122,7 +122,7 @@ def train(examples: list[Example], vectors: Vectors, lexicon: Lexicon) -> Traine
         words = example[0].words
         roots = lexicon.roots(plain_words(words))
         pieces = (feature for root in roots for feature in word_features(root))
-        return [*pieces, *phrase_features(roots, lexicon.classes(words))]
+        return [*pieces, *phrase_features(roots, lexicon.classes(words), example[0].asks)]
 
     labels = sorted({label for _, label in examples}, key=lambda label: (broad(label), label))
     place = {label: at for at, label in enumerate(labels)}

@@ -8,11 +8,15 @@ from msgspec.structs import replace
 from parry.language.clauses import FAMILY, Clause
 from parry.meanings import FOLLOW_UP, broad, topic_of, within
 from parry.recognition.knowledge import Knowledge
-from parry.recognition.reading import Match, Reading, Recogniser
+from parry.recognition.reading import EXAMPLE, LEAD_IN, Match, Reading, Recogniser
 
 MAX_CLAUSES = 12  # of a longer turn, the end is read
 PARENTS = ("family.father", "family.mother", "family.parents")
 LONGEST_ELLIPSIS = 4  # "what about your mother"
+# Degrees of confidence.
+DOUBTFUL, CLEAR, CERTAIN = 0.55, 0.75, 0.97
+TELLING = ("stance.empathy", "social.introduce")  # the remarks that most deserve a reply
+SUMMARY = "social.summary"
 VAGUE = frozenset((FOLLOW_UP, "talk.and_you"))
 
 
@@ -30,6 +34,7 @@ class TurnReader:
         self.meanings, self.pronouns = knowledge.language.meanings, grammar.pronouns
         self.about_others = frozenset(grammar.about_others)
         self.remarks = frozenset(grammar.remarks)
+        self.joint = frozenset(grammar.joint)
         self.weak = self.remarks | VAGUE
 
     def read(self, clauses: list[Clause], context: Context) -> list[Reading]:
@@ -40,23 +45,41 @@ class TurnReader:
             if at and not clauses[at - 1].lead_in and self.leans_back(reading, readings[-1]):
                 # "Some people hear voices. Has that happened to you?" is one question.
                 both = self.read_clause(self.rules.whole(clauses[at - 1 : at + 1]), context)
-                if both.meaning and not within(both.meaning, self.weak):
+                surer = within(reading.meaning, VAGUE) or both.confidence > reading.confidence
+                if both.meaning and surer and not within(both.meaning, self.weak):
                     readings[-1] = both
                     continue
-            readings.append(reading)
+            readings += self.read_list(clause, reading, context) or [reading]
         return readings
 
     def leans_back(self, reading: Reading, earlier: Reading) -> bool:
-        if reading.trace.stage == "lead-in" or within(earlier.meaning, self.remarks):
+        """Whether a clause needs the one before it to make sense."""
+        if reading.trace.stage == LEAD_IN or (
+            within(earlier.meaning, self.remarks) and earlier.confidence >= CLEAR
+        ):
             return False
         if within(reading.meaning, VAGUE):
-            return not earlier.question
-        return reading.meaning is None or (earlier.meaning is None and not earlier.question)
+            return not earlier.asks
+        return reading.meaning is None or (reading.question and reading.confidence < DOUBTFUL)
+
+    def read_list(self, clause: Clause, whole: Reading, context: Context) -> list[Reading]:
+        """The items of "your sleep and appetite?", if each is clearly a question of its own."""
+        if not clause.asks or (whole.confidence >= CERTAIN and whole.trace.stage != EXAMPLE):
+            return []
+        items: dict[str, Reading] = {}
+        for part in self.rules.coordinated(clause):
+            item = self.read_clause(part, context)
+            if not item.meaning or item.confidence < CLEAR or within(item.meaning, self.weak):
+                return []
+            items[broad(item.meaning)] = item
+        if len(items) < 2 or (whole.meaning and broad(whole.meaning) not in items):
+            return []
+        return [] if within(whole.meaning, self.joint) else list(items.values())
 
     def read_clause(self, clause: Clause, context: Context) -> Reading:
         resolved = None
         if clause.lead_in:
-            match = Match(clause.lead_in, "exact", 1.0, "lead-in")
+            match = Match(clause.lead_in, "exact", 1.0, LEAD_IN)
         else:
             match = self.recognise(clause, context.subject)
             if filled := self.fill_pronouns(clause, context.refers):
@@ -65,7 +88,8 @@ class TurnReader:
                     if within(match.meaning, VAGUE):
                         resolved = fuller.meaning
                     elif not within(match.meaning, self.remarks) and (
-                        filled.relative != clause.relative or fuller.confidence > match.confidence
+                        (filled.relative and within(context.subject, ("family",)))
+                        or fuller.confidence > match.confidence
                     ):
                         clause, match = filled, fuller
         whose = None
@@ -81,11 +105,17 @@ class TurnReader:
             clause.question,
             match,
             resolved,
+            self.read_claims(clause) if match.meaning == SUMMARY else (),
         )
+
+    def read_claims(self, summary: Clause) -> tuple[Reading, ...]:
+        parts = self.rules.items(summary.words)[:MAX_CLAUSES]
+        claims = (self.rules.clause(part, False) for part in parts if part != summary.words)
+        return tuple(self.read_clause(claim, Context()) for claim in claims)
 
     def fill_pronouns(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:
         """The clause with its first pronoun replaced by whoever his last reply spoke of."""
-        if refers and not clause.relative:
+        if refers and not clause.relative and not self.pronouns.keys().isdisjoint(clause.words):
             for at, word in enumerate(clause.words):
                 if word in self.pronouns and (referent := refers.get(self.pronouns[word])):
                     words = (*clause.words[:at], *referent.lower().split(), *clause.words[at + 1 :])
@@ -122,12 +152,16 @@ class TurnReader:
         return max(reversed(readings), key=self.weight)
 
     def weight(self, reading: Reading) -> int:
-        if reading.trace.stage == "lead-in":
-            return 0 if within(reading.meaning, ("talk",)) else 1
+        """How strong a claim a clause has to be what the turn is about."""
+        if reading.trace.stage == LEAD_IN:
+            return 0 if within(reading.meaning, ("talk",)) else 2
         if within(reading.meaning, self.remarks):
-            return 4 if reading.asks else 3
+            return 5 if reading.asks else 4 if within(reading.meaning, TELLING) else 3
         if reading.meaning is None:
-            return 5 if reading.asks else 2
+            return 7 if reading.asks else 1
         if within(reading.meaning, VAGUE):
-            return 7  # after a question it only adds to it: "Did you go to college? Where?"
-        return 8 if reading.question else 6
+            # After a question it only adds to it: "Did you go to college? Where?"
+            return 8 if reading.asks else 1
+        if reading.asks:
+            return 9
+        return 6 if reading.confidence >= DOUBTFUL else 2
