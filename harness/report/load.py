@@ -27,9 +27,12 @@ KINDS = {"": PERSON, "person": PERSON, "human": PERSON, "model": MODEL, "llm": M
 
 
 def load_ratings(path: Path) -> Ratings:
-    """The ratings at a path."""
-    if path.is_dir():
-        raise ParryError("is a folder; give a table of ratings", path)
+    """The ratings of a study, or of a table."""
+    if path.is_dir() or path.suffix == ".sqlite":
+        from harness.study.results import study_ratings
+        from harness.study.store import open_study
+
+        return study_ratings(open_study(path))
     return _from_table(read_table(path, (*NAMES, "score"), OPTIONAL, ALIASES))
 
 

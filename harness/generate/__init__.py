@@ -1,0 +1,1 @@
+"""Putting scripts to models: ours, a command, or an OpenAI-compatible endpoint."""

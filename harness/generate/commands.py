@@ -1,0 +1,84 @@
+"""`parry generate`: a transcript for each script and model."""
+
+import json
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from parry.commands.options import Command, json_option, patient_options
+from parry.errors import ParryError
+from parry.terminal import plain, progress
+
+FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def sampling_options(command: Command) -> Command:
+    timeout = click.option(
+        "--timeout",
+        type=click.FloatRange(0, 3600, min_open=True),
+        default=60,
+        help="Seconds to wait for an outside system's reply.  [default: 60]",
+    )
+    temperature = click.option(
+        "--temperature", type=click.FloatRange(0, 2), help="For endpoints.  [default: their own]"
+    )
+    return timeout(temperature(command))
+
+
+@click.command()
+@click.argument("paths", metavar="SCRIPT...", type=FILE_OR_FOLDER, nargs=-1, required=True)
+@click.option(
+    "--model", "models", metavar="MODEL", multiple=True, required=True, help="Once for each model."
+)
+@click.option("--out", type=NEW_FOLDER, required=True, help="The folder for the transcripts.")
+@click.option(
+    "--samples", type=click.IntRange(1, 100), default=1, help="Runs of each, on successive seeds."
+)
+@click.option("--overwrite", is_flag=True, help="Replace transcripts that are there already.")
+@sampling_options
+@patient_options
+@json_option
+def generate(
+    paths: tuple[Path, ...],
+    models: tuple[str, ...],
+    out: Path,
+    samples: int,
+    overwrite: bool,
+    timeout: float,
+    temperature: float | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Put each SCRIPT (a turn a line, or a folder of .txt files) to each MODEL.
+
+    \b
+    MODEL is parry3, parry2, parry1, eliza or random, or
+      NAME=parry2            one of those, under another name
+      NAME=cmd:COMMAND       a command that answers a line with a line
+      NAME=openai:MODEL@URL  an endpoint; the key is read from OPENAI_API_KEY
+
+    A rerun keeps what is finished, and carries on with the rest.
+    """
+    from harness.folders import files_in
+    from harness.generate.runs import dated, perform_all, plan_runs, read_scripts
+    from harness.generate.systems import Sampling, parse_systems
+
+    systems, scripts = parse_systems(models), read_scripts(files_in(paths, [".txt"]))
+    runs = plan_runs(scripts, systems, out, samples, settings, Sampling(timeout, temperature))
+    performed = perform_all(dated(runs, overwrite), overwrite)
+    outcomes = list(progress(performed, "Interviewing", len(runs)))
+    counts = Counter(outcome.status for outcome in outcomes)
+    if as_json:
+        click.echo(json.dumps([asdict(outcome) for outcome in outcomes]))
+    else:
+        kept = f"; {counts['kept']} already there" if counts["kept"] else ""
+        click.echo(plain(f"Transcripts written to {out}: {counts['written']}{kept}."))
+    for outcome in outcomes:
+        if outcome.cause:
+            click.echo(plain(f"{outcome.model} on {outcome.script}: {outcome.cause}"), err=True)
+    if counts["failed"]:
+        raise ParryError(f"{counts['failed']} of {len(runs)} failed; run this again to carry on")

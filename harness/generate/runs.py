@@ -1,0 +1,168 @@
+"""A run puts one script to one model, and leaves one transcript."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from harness.generate.speakers import Speaker
+from harness.generate.systems import Endpoint, NoReply, Ours, Sampling, System
+from parry.cache import fingerprint
+from parry.errors import ParryError
+from parry.interview import data_folder
+from parry.script_file import read_script
+from parry.transcript import (
+    SUFFIX,
+    Header,
+    Transcript,
+    append_turn,
+    read_transcript,
+    write_transcript,
+)
+from parry.turn import Turn
+
+FAILURES_IN_A_ROW = 3  # after which a system is taken to be down
+
+
+@dataclass(frozen=True)
+class Run:
+    script: str
+    lines: Sequence[str]
+    system: System
+    settings: Mapping[str, Any]
+    sampling: Sampling
+    path: Path
+
+    def start(self) -> tuple[Speaker, Header]:
+        speaker, case = Speaker(self.system, self.settings, self.sampling), self.settings["case"]
+        return speaker, speaker.header(self.script, str(case.resolve()) if case else None)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    transcript: str
+    script: str
+    model: str
+    status: Literal["written", "kept", "failed"]
+    cause: str | None = None
+
+
+def read_scripts(paths: Iterable[Path]) -> dict[str, list[str]]:
+    named: dict[str, Path] = {}
+    for path in paths:
+        if (other := named.setdefault(path.stem.casefold(), path)) != path:
+            raise ParryError(f"{other} has the same name, so their transcripts would too", path)
+    return {path.stem: read_script(path) for path in named.values()}
+
+
+def seed_for(system: System, script: str, seed: int) -> int:
+    """`random` ignores its input, so under one seed it would say the same in every interview."""
+    is_random = isinstance(system, Ours) and system.model == "random"
+    return (seed + is_random * zlib.crc32(script.encode(errors="replace"))) % 2**63
+
+
+def plan_runs(
+    scripts: Mapping[str, Sequence[str]],
+    systems: Sequence[System],
+    out: Path,
+    samples: int,
+    settings: Mapping[str, Any],
+    sampling: Sampling,
+) -> list[Run]:
+    runs = []
+    for script, lines in scripts.items():
+        for system in systems:
+            for sample in range(samples):
+                name = f"{script}.{system.name}{f'.{sample + 1}' if sample else ''}{SUFFIX}"
+                own = {**settings, "seed": seed_for(system, script, settings["seed"] + sample)}
+                runs.append(Run(script, lines, system, own, sampling, out / name))
+    for name, count in Counter(run.path.name.casefold() for run in runs).items():
+        if count > 1:
+            raise ParryError("two transcripts would have this name; rename a model", out / name)
+    return runs
+
+
+def dated(runs: Sequence[Run], overwrite: bool) -> list[Run]:
+    """All runs share a date. Unless one is given, a rerun keeps that of the first run."""
+    kept = (run.path for run in runs if not overwrite and run.path.exists())
+    dates = (read_transcript(path).header.signature.date for path in kept)
+    today = runs[0].settings["today"] or next(dates, None) or date.today().isoformat()
+    return [replace(run, settings={**run.settings, "today": today}) for run in runs]
+
+
+def follows(turns: Sequence[Turn], lines: Sequence[str]) -> bool:
+    said = zip(turns, lines, strict=False)
+    return len(turns) <= len(lines) and all(t.route == "crisis" or t.text == s for t, s in said)
+
+
+def is_done(run: Run) -> bool:
+    """Whether its transcript is there already. One made in another way is never replaced."""
+    if not run.path.exists():
+        return False
+    saved = read_transcript(run.path)
+    if len(saved.turns) != len(run.lines) or not follows(saved.turns, run.lines):
+        raise ParryError("was made from another script; use a new --out, or --overwrite", run.path)
+    if saved.header != run.start()[1]:
+        cause = "was made with other settings or another case; use a new --out, or --overwrite"
+        raise ParryError(cause, run.path)
+    return True
+
+
+def open_draft(run: Run, header: Header) -> tuple[Path, list[Turn]]:
+    """An endpoint's replies cost money, so those of an unfinished interview are kept aside."""
+    key = fingerprint([bytes(run.path.resolve()), msgspec.json.encode(header)])
+    path = data_folder() / "unfinished" / key
+    path.parent.mkdir(parents=True, exist_ok=True)
+    turns: tuple[Turn, ...] = ()
+    with suppress(FileNotFoundError, ParryError):
+        turns = read_transcript(path).turns
+    turns = turns if follows(turns, run.lines) else ()
+    write_transcript(path, Transcript(header, turns))
+    return path, list(turns)
+
+
+def perform(run: Run) -> None:
+    speaker, header = run.start()
+    draft, turns = open_draft(run, header) if isinstance(run.system, Endpoint) else (None, [])
+    with closing(speaker):
+        speaker.resume(turns)
+        for line in run.lines[len(turns) :]:
+            try:
+                turns.append(speaker.ask(line))
+            except NoReply as error:
+                raise NoReply(f"turn {len(turns) + 1}: {error}") from None
+            if draft:
+                append_turn(draft, turns[-1])
+        speaker.check_finished()
+    run.path.parent.mkdir(parents=True, exist_ok=True)
+    write_transcript(run.path, Transcript(header, tuple(turns)))
+    if draft:
+        draft.unlink()
+
+
+def perform_all(runs: Sequence[Run], overwrite: bool) -> Iterator[Outcome]:
+    """One system's failure stops no other."""
+    done = {run.path for run in runs if not overwrite and is_done(run)}
+    failures: Counter[str] = Counter()
+    for run in runs:
+        name = run.system.name
+        about = (str(run.path), run.script, name)
+        if run.path in done:
+            yield Outcome(*about, "kept")
+        elif failures[name] >= FAILURES_IN_A_ROW:
+            yield Outcome(*about, "failed", f"not tried, after {FAILURES_IN_A_ROW} failures")
+        else:
+            try:
+                perform(run)
+            except NoReply as error:
+                failures[name] += 1
+                yield Outcome(*about, "failed", str(error))
+            else:
+                failures[name] = 0
+                yield Outcome(*about, "written")

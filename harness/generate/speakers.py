@@ -1,0 +1,103 @@
+"""One interview with any system, behind one way of asking."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from harness.generate.endpoint import Message, client_at, complete, key_of
+from harness.generate.process import Process
+from harness.generate.systems import (
+    MAX_REPLY_CHARACTERS,
+    Command,
+    Endpoint,
+    NoReply,
+    Ours,
+    Sampling,
+    System,
+)
+from parry.case.brief import brief
+from parry.patient import Patient
+from parry.transcript import Header
+from parry.turn import Signature, Turn
+
+SECONDS_FOR_A_STRAY_LINE = 0.05
+
+
+def name_of(header: Header) -> str:
+    """What a transcript's model is called in a study."""
+    return str(header.details.get("name") or header.signature.model)
+
+
+class Speaker:
+    """`settings` are `Patient`'s. Nothing outside is started or called before the first turn."""
+
+    def __init__(self, system: System, settings: Mapping[str, Any], sampling: Sampling) -> None:
+        self.system, self.sampling = system, sampling
+        # For an outside system, he only listens for a user in distress and supplies the facts.
+        self.patient = Patient(system.model if isinstance(system, Ours) else "eliza", **settings)
+        self.seed = self.patient.signature.seed or 0
+        self.prompt = "" if isinstance(system, Ours) else brief(self.patient)
+        self.heard: list[Turn] = []
+        self.process: Process | None = None
+
+    def header(self, script: str, case_path: str | None) -> Header:
+        system, signature = self.system, self.patient.signature
+        details: dict[str, Any]
+        if isinstance(system, Ours):
+            details = {} if system.name == system.model else {"name": system.name}
+        else:
+            signature = Signature(
+                system.name, signature.version, None, signature.case, self.seed, signature.date
+            )
+            details = {"prompt": self.prompt}
+            if isinstance(system, Command):
+                details["command"] = shlex.join(system.words)
+            else:
+                details |= asdict(system) | {"temperature": self.sampling.temperature}
+        return Header(signature=signature, script=script, case_path=case_path, details=details)
+
+    def warm_up(self) -> None:
+        """Load all that a first turn would, at the cost of this speaker's own interview."""
+        self.patient.ask("How are you feeling today, and do you hear voises?")
+        if isinstance(self.system, Endpoint):
+            _ = client_at(self.system.url, key_of(self.system)).chat.completions
+
+    def resume(self, turns: Sequence[Turn]) -> None:
+        self.heard = [turn for turn in turns if turn.route != "crisis"]
+        if isinstance(self.system, Ours):
+            self.patient.replay(turns)
+
+    def ask(self, text: str) -> Turn:
+        """The words of a user in distress never reach an outside system."""
+        turn = self.patient.ask(text)
+        if isinstance(self.system, Ours) or turn.route == "crisis":
+            return turn
+        reply = self.outside_reply(self.system, turn.text).strip()
+        if not reply:
+            raise NoReply("the reply was empty")
+        if len(reply) > MAX_REPLY_CHARACTERS:
+            raise NoReply(f"the reply is over the limit of {MAX_REPLY_CHARACTERS:,} characters")
+        self.heard.append(Turn(turn.text, reply.encode(errors="replace").decode()))
+        return self.heard[-1]
+
+    def outside_reply(self, system: Command | Endpoint, text: str) -> str:
+        if isinstance(system, Endpoint):
+            messages: list[Message] = [("system", self.prompt)]
+            for turn in self.heard:
+                messages += [("user", turn.text), ("assistant", turn.reply)]
+            return complete(system, [*messages, ("user", text)], self.sampling, self.seed)
+        if not self.process:
+            variables = {"PARRY_BRIEF": self.prompt, "PARRY_SEED": str(self.seed)}
+            self.process = Process(system.words, variables, self.sampling.timeout)
+            for turn in self.heard:
+                self.process.reply(turn.text)
+        return self.process.reply(text)
+
+    def check_finished(self) -> None:
+        if self.process:
+            self.process.check_silent(SECONDS_FOR_A_STRAY_LINE)
+
+    def close(self) -> None:
+        if self.process:
+            self.process.close()

@@ -1,0 +1,1 @@
+"""A blind study: one folder, its interviews, its raters and their scores."""

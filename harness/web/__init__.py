@@ -1,0 +1,1 @@
+"""The web server, and the pages on which people rate and interview."""

@@ -1,0 +1,61 @@
+"""What the chat page needs of an interview, whatever the interview is for."""
+
+from typing import Protocol
+
+import msgspec
+
+from parry.errors import ParryError
+from parry.turn import Turn
+
+
+class Refusal(ParryError):
+    """The only error whose words a visitor is shown. Any other could unblind them."""
+
+
+class Exchange(msgspec.Struct, frozen=True):
+    """All of a turn that an interviewer may see."""
+
+    text: str
+    reply: str
+    out_of_role: bool = False
+
+
+class Action(msgspec.Struct, frozen=True):
+    """A button. If it has a `warning`, the interviewer is asked to confirm."""
+
+    name: str
+    label: str
+    warning: str = ""
+
+
+class View(msgspec.Struct, frozen=True):
+    step: str  # changes with every turn and action, so that a repeated request does nothing
+    title: str
+    about: str
+    exchanges: tuple[Exchange, ...] = ()
+    listening: bool = False
+    actions: tuple[Action, ...] = ()
+    link: tuple[str, str] | None = None  # the words and the address of a page to go on to
+
+
+class Conversation(Protocol):
+    """Called for one interviewer at a time. What `say` and `act` do is on the disk on return."""
+
+    @property
+    def pause(self) -> float:
+        """A reply is held until a multiple of this many seconds has passed. 0 holds nothing."""
+
+    def view(self) -> View: ...
+
+    def say(self, text: str) -> None: ...
+
+    def act(self, name: str) -> None: ...
+
+
+def exchange_of(turn: Turn) -> Exchange:
+    in_crisis = turn.route == "crisis"
+    return Exchange("" if in_crisis else turn.text, turn.reply, in_crisis)
+
+
+def time_to_hold(elapsed: float, pause: float) -> float:
+    return pause - elapsed % pause if pause else 0.0

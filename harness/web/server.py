@@ -1,0 +1,114 @@
+"""One server for any set of pages, on the loopback address unless it is told otherwise."""
+
+import ipaddress
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from harness.pages import render
+from harness.web.conversation import Refusal
+from harness.web.guards import MAX_BODY_BYTES, guarded, refusal
+from parry.errors import ParryError, explain
+from parry.terminal import plain
+
+Body = TypeVar("Body")
+Holder = TypeVar("Holder")
+
+STATIC = Path(__file__).parent / "static"
+BACKLOG = 1024
+
+
+def as_json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+async def body_of(request: Request, kind: type[Body]) -> Body:
+    try:
+        return msgspec.json.decode(await request.body(), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect) as error:
+        raise Refusal(f"the request cannot be read: {error}") from None
+
+
+def not_found(request: Request, error: Exception) -> Response:
+    if request.method == "GET":
+        return HTMLResponse(render("not_found.html", title="No such page"), 404)
+    return refusal(404, "this link is not, or is no longer, in use")
+
+
+def refused(request: Request, error: Exception) -> Response:
+    assert isinstance(error, ParryError | OSError)
+    if isinstance(error, Refusal):
+        return refusal(400, str(error))
+    print(plain(explain(error)), file=sys.stderr, flush=True)
+    return refusal(503, "the server cannot use its files; please tell whoever sent you the link")
+
+
+def web_app(routes: Sequence[BaseRoute]) -> ASGIApp:
+    """Pages live at /KIND/TOKEN, and find their scripts at ../static."""
+    app = Starlette(
+        routes=[*routes, Mount("/static", StaticFiles(directory=STATIC))],
+        exception_handlers={404: not_found, ParryError: refused, OSError: refused},
+        max_body_size=MAX_BODY_BYTES,
+    )
+    return guarded(app)
+
+
+def holder_of(request: Request, find: Callable[[str], Holder | None]) -> Holder:
+    """Whoever the link belongs to."""
+    if (holder := find(request.path_params["token"])) is None:
+        raise HTTPException(404)
+    return holder
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except OSError as error:
+        cause = f"cannot listen on {host}, port {port}: {explain(error)}"
+        raise ParryError(f"{cause}; try another --port") from None
+    # asyncio leaves this off for a socket made here, and each answer then waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(host).is_unspecified:
+        host = socket.gethostname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def server_for(app: ASGIApp) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        interface="asgi3",
+        log_level="warning",
+        access_log=False,  # it would be a list of private links
+        server_header=False,
+        proxy_headers=False,
+        lifespan="off",
+        ws="none",
+        backlog=BACKLOG,
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(config)
+
+
+def run(app: ASGIApp, listener: socket.socket) -> None:
+    """Serve until Ctrl-C."""
+    with suppress(KeyboardInterrupt):
+        server_for(app).run([listener])
