@@ -8,6 +8,8 @@ Value = TypeVar("Value")
 
 OTHER = "other"  # what he should not understand
 FOLLOW_UP = "followup"
+# These have the same refinements, so that a question can move from one to another.
+PARENTS = ("family.father", "family.mother", "family.parents")
 
 
 @cache
@@ -41,3 +43,8 @@ def narrowest(meaning: str, table: Mapping[str, Value]) -> Value | None:
         if name in table:
             return table[name]
     return None
+
+
+def asked_of(parent: str, meaning: str) -> str:
+    """The same question about another parent."""
+    return parent + meaning.removeprefix(broad(meaning))

@@ -1,11 +1,15 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from parry import Patient
+from parry.case.folder import SHIPPED
 from parry.cli import parry
+from parry.recognition.encoder import NoEncoder
 
 settings.register_profile(
     "seeded",
@@ -35,3 +39,27 @@ def parry_cli():
         return CliRunner().invoke(parry, list(map(str, args)), input=input, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def parry3():
+    """The name of the model, once it is known that its encoder can be had."""
+    try:
+        Patient(model="parry3")
+    except NoEncoder as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"parry3's encoder is not available: {error.reason}")
+    return "parry3"
+
+
+@pytest.fixture(params=["parry2", "parry3"])
+def model(request):
+    """Each model that is meant to understand."""
+    return request.getfixturevalue("parry3") if request.param == "parry3" else request.param
+
+
+@pytest.fixture
+def own_case(tmp_path):
+    """A copy of the shipped case to edit, which uses the shipped language."""
+    return shutil.copytree(SHIPPED, tmp_path / "case", ignore=shutil.ignore_patterns("language"))

@@ -62,6 +62,7 @@ class Grammar(Data, frozen=True):
     high_stakes: Texts
     joint: Texts
     neighbours: tuple[Texts, ...]
+    particular: Texts
     commonest: Texts
     concerns: Texts
     responses: dict[str, str]

@@ -4,7 +4,7 @@ import msgspec
 
 from parry.case.folder import Folder
 from parry.case.parse import parse_meanings
-from parry.meanings import OTHER, broad
+from parry.meanings import OTHER, broad, within
 from parry.mind.script import Script
 
 
@@ -28,6 +28,7 @@ def survey(folder: Folder, script: Script) -> Survey:
         "conflicting_patterns": len(tables.conflicts),
         "answers": len(script.case.answers),
     }
+    broad_ones = [name for name in broad_ones if not within(name, language.grammar.particular)]
     rank = {name: at for at, name in enumerate(language.grammar.commonest)}
     unanswered = sorted(
         (name for name in broad_ones if not script.answered_as(name)),

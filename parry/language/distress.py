@@ -5,6 +5,7 @@ import re
 from parry.case.schema import Distress
 from parry.language.words import Sentence, straighten
 
+REACH = 60  # characters, between "you said" and what was said
 QUOTED = re.compile(r'"[^"]*"|(?<!\w)\'.*?\'(?!\w)')
 
 
@@ -23,7 +24,8 @@ class DistressRules:
             if not self.speakers.isdisjoint(words):
                 text = " ".join(words)
                 for found in self.first_person.finditer(text):
-                    if not self.attributed.search(text[max(found.start() - 80, 0) : found.start()]):
+                    before = text[max(found.start() - REACH, 0) : found.start()]
+                    if not self.attributed.search(before.rpartition(" but ")[2]):
                         return True
         return False
 

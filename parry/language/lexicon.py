@@ -9,6 +9,7 @@ from parry.language.words import COMMA
 
 EMPTY = "empty"  # the class of articles and other words that vanish
 RELATIVE = "relative"
+YOU = "you"
 NUMBER = "number"
 UNKNOWN = ""
 REMEMBERED_WORDS = 30_000

@@ -13,6 +13,7 @@ from parry.language.typist import Typist
 LONGEST_WORD = 30
 INTERVIEW_SHARE = 0.7  # of the chance of a word, the part that comes from the examples
 CONTEXT_SHARE = 0.5
+FIRST_LETTER_SLIP = -1.5  # log odds: slips are rarer there
 # A word that is in no list is likelier to be meant than a correction with a lower score than this.
 UNLISTED = -21.0
 UNLISTED_PER_LETTER = -1.1
@@ -86,6 +87,7 @@ class Speller:
             for words in self.candidates(typed):
                 if words not in scores:
                     channel = typist.log_likelihood(" ".join(words), typed)
+                    channel += FIRST_LETTER_SLIP * (words[0][0] != typed[0])
                     scores[words] = channel + self.fit(before, words, after)
         return max(scores, key=scores.__getitem__)
 

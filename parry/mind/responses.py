@@ -27,6 +27,7 @@ def follow_up(state: State, reading: Reading) -> str:
     aspect = reading.meaning.split(".")[1]
     going_on = aspect in GOING_ON
     before = state.before
+    state.notes.lead = before.lead
     if going_on and state.count and state.subject and within(state.subject.meaning, ARITHMETIC):
         return bedside.count_down(state, replace(reading, meaning=SERIAL))
     takes_hint = (

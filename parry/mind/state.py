@@ -21,8 +21,13 @@ def fill(wording: str, slots: Mapping[str, str]) -> str:
     """Fill the braces. What is put in is never read as braces itself."""
     if "{" not in wording:
         return wording
-    filled = SLOT.sub(lambda slot: slots.get(slot[1], slot[0]), wording)
-    return filled[:1].upper() + filled[1:]
+
+    def value(slot: re.Match[str]) -> str:
+        text = slots.get(slot[1], slot[0])
+        starts_sentence = wording[: slot.start()][-2:] in ("", ". ", "? ")
+        return text[:1].upper() + text[1:] if starts_sentence else text
+
+    return SLOT.sub(value, wording)
 
 
 def case_slots(case: Case, seed: int, today: date) -> dict[str, str]:
@@ -30,6 +35,7 @@ def case_slots(case: Case, seed: int, today: date) -> dict[str, str]:
     person = case.person
     slots = {
         "name": person.name,
+        "age": str(person.age),
         "interviewer": case.voice.stranger,
         "birth_year": str(today.year - person.age - ((today.month, today.day) < person.birthday)),
         "weekday": calendar.day_name[today.weekday()],

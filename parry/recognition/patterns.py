@@ -7,14 +7,15 @@ import msgspec
 
 from parry.case.schema import Grammar
 from parry.language.clauses import Clause
-from parry.language.lexicon import UNKNOWN, Lexicon, Segment
+from parry.language.lexicon import RELATIVE, UNKNOWN, YOU, Lexicon, Segment
 from parry.language.phrases import Words
-from parry.meanings import FOLLOW_UP, OTHER, broad, narrowest, within
+from parry.meanings import FOLLOW_UP, OTHER, PARENTS, asked_of, broad, narrowest, within
 from parry.recognition.reading import Match
 
 NOT = "NOT "
 CLEAR_MAJORITY = 0.6
 FUZZY_DISCOUNT = 0.7
+WHOLE_EXAMPLE_VOTES = 8
 TRUSTED_VOTES = 4
 
 
@@ -109,6 +110,11 @@ class Patterns:
                 break
         return None
 
+    def match(self, segments: list[Segment], negated: bool) -> Found | None:
+        if len(segments) == 1:
+            return self.match_simple(segments[0], negated)
+        return self.match_complex(segments, negated) if segments else None
+
     def recognise_exactly(self, clause: Clause) -> Match:
         """Only a trustworthy match: one whole segment, on which several examples all agree."""
         classes = self.lexicon.classes(clause.words)
@@ -138,11 +144,11 @@ class Patterns:
     def recognise(self, clause: Clause, topic: str | None = None) -> Match:
         classes = self.lexicon.classes(clause.words)
         segments = self.lexicon.segments(classes)
-        found = None
-        if len(segments) == 1:
-            found = self.match_simple(segments[0], clause.negated)
-        elif segments:
-            found = self.match_complex(segments, clause.negated)
+        found = self.match(segments, clause.negated)
+        if not found and clause.about_relative:
+            # The relative comes out, and the rest is matched as if it were asked of him.
+            own = [YOU if name == RELATIVE else name for name in classes]
+            found = self.match(self.lexicon.segments(own), clause.negated)
         unknown: Words = ()
         if UNKNOWN in classes:
             unknown = tuple(w for w in clause.words if self.lexicon.word_class(w) == UNKNOWN)
@@ -178,6 +184,11 @@ def elect(votes: Counter[str]) -> Pointer | None:
     return None
 
 
+def weight(example: Clause, segments: list[Segment]) -> int:
+    """An example that is its pattern, with no word lost on the way, has more say over it."""
+    return WHOLE_EXAMPLE_VOTES if sum(map(len, segments)) == len(example.words) else 1
+
+
 def compile_tables(
     examples: list[tuple[Clause, str]], lexicon: Lexicon, grammar: Grammar
 ) -> Tables:
@@ -193,7 +204,9 @@ def compile_tables(
                 key = (
                     complex_key(matcher.parts(segments)) if is_complex else simple_key(segments[0])
                 )
-                votes[NOT * clause.negated + key][meaning] += 1
+                if clause.relative in PARENTS and broad(meaning) in PARENTS:
+                    meaning = asked_of(PARENTS[0], meaning)  # the pattern does not say which
+                votes[NOT * clause.negated + key][meaning] += weight(clause, segments)
         for pattern, tally in votes.items():
             if pointer := elect(tally):
                 stored[pattern] = pointer

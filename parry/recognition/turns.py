@@ -6,12 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from parry.language.clauses import FAMILY, Clause
-from parry.meanings import FOLLOW_UP, broad, topic_of, within
+from parry.meanings import FOLLOW_UP, PARENTS, asked_of, broad, topic_of, within
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.reading import EXAMPLE, LEAD_IN, Match, Reading, Recogniser
 
 MAX_CLAUSES = 12  # of a longer turn, the end is read
-PARENTS = ("family.father", "family.mother", "family.parents")
 LONGEST_ELLIPSIS = 4  # "what about your mother"
 # Degrees of confidence.
 DOUBTFUL, CLEAR, CERTAIN = 0.55, 0.75, 0.97
@@ -139,7 +138,7 @@ class TurnReader:
         if is_ellipsis and within(subject, PARENTS) and not within(subject, (relative,)):
             meaning = subject  # "And your mother?" asks the same again
         if meaning and relative in PARENTS and broad(meaning) in PARENTS:
-            same_question = relative + meaning.removeprefix(broad(meaning))
+            same_question = asked_of(relative, meaning)
             return same_question if same_question in self.meanings else relative
         if meaning and clause.about_relative and not within(meaning, self.about_others):
             return relative

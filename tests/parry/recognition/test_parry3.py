@@ -1,0 +1,139 @@
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from parry import Patient
+from parry.meanings import within
+from parry.models import load_case, load_model
+from parry.recognition import parry3 as assembly
+from parry.recognition.encoder import find_encoder
+
+pytestmark = pytest.mark.usefixtures("parry3")
+
+
+def test_it_is_the_default_and_signs_its_encoder():
+    signature = Patient().signature
+    assert signature.model == "parry3"
+    assert signature.encoder
+
+
+@pytest.mark.parametrize(
+    ("text", "stage", "meaning"),
+    [
+        ("How old are you?", "example", "identity.age"),
+        (
+            "roughly how many cigarettes would you smoke on a normal day",
+            "words",
+            "substance.smoking",
+        ),
+        ("Is there a feline or canine in your household?", "encoder", "home.pets"),
+    ],
+)
+def test_each_stage_runs_only_when_the_one_before_is_unsure(text, stage, meaning):
+    (reading,) = Patient().ask(text).readings
+    assert reading.trace.stage == stage
+    assert within(reading.meaning, {meaning})
+
+
+def test_the_topic_under_discussion_is_a_prior():
+    knowledge = load_case().script.knowledge
+    cascade = load_model(load_case(), "parry3").reader.recogniser
+    clause = knowledge.rules.clause(("was", "there", "much", "shouting", "back", "then"), True)
+
+    def chance(topic):
+        ranked = cascade.recognise(clause, topic).runners_up
+        return sum(p for name, p in ranked if within(name, {"childhood"}))
+
+    assert chance("childhood") > chance(None)
+
+
+def unsure_turn(patient):
+    """He is unsure of some one-word question or other; which one depends on the examples."""
+    for word in (
+        "Trouble?",
+        "Changes?",
+        "Control?",
+        "Plans?",
+        "History?",
+        "Problems?",
+        "Places?",
+        "Signs?",
+    ):
+        patient.replay(())
+        if (turn := patient.ask(f"And the {word}")).response == "clarify":
+            return turn
+    raise AssertionError("he was sure of every vague question")
+
+
+def test_when_unsure_he_asks_and_acts_on_the_answer():
+    patient = Patient()
+    turn = unsure_turn(patient)
+    guess = turn.readings[-1].trace.runners_up[0][0]
+    assert turn.meaning is None
+    assert turn.reply.endswith("?")
+    confirmed = patient.ask("Yes.")
+    assert confirmed.confirmed == guess
+    assert confirmed.answered
+
+    unsure_turn(patient)
+    assert patient.ask("No.").answered == ()
+
+
+def test_a_case_that_changes_only_replies_is_not_retrained(own_case, monkeypatch):
+    monkeypatch.setattr(assembly.subprocess, "run", None)
+    file = own_case / "replies" / "identity.toml"
+    file.write_text(file.read_text() + "\n# edited\n")
+    assert Patient("parry3", case=own_case).signature.case != Patient().signature.case
+
+
+def test_an_authors_new_example_is_learned(own_case):
+    topics = own_case / "language" / "topics"
+    topics.mkdir(parents=True)
+    (topics / "local.toml").write_text('["home.pets"]\nexamples = "any wee beasties in the hoose"')
+    assert (
+        Patient("parry3", case=own_case).ask("Any wee beasties in the hoose?").meaning
+        == "home.pets"
+    )
+
+
+def test_once_fetched_it_touches_no_network(own_case, monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", None)
+    monkeypatch.setattr(socket, "getaddrinfo", None)
+    assert Patient("parry3", case=own_case).ask("Is there a canine at home?").reply
+
+
+def test_the_encoder_loads_from_a_named_folder(tmp_path):
+    for file in find_encoder(None):
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    assert Patient("parry3", encoder=tmp_path).signature == Patient("parry3").signature
+
+
+def test_a_damaged_encoder_is_named(tmp_path, parry_cli):
+    for file in find_encoder(None):
+        (tmp_path / file.name).write_bytes(b"damaged")
+    result = parry_cli("ask", "--encoder", tmp_path, "Hello")
+    assert result.exit_code == 1
+    assert "damaged" in result.stderr
+
+
+def offline(tmp_path, *arguments):
+    environment = os.environ | {"PARRY_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    command = [sys.executable, "-m", "parry", *arguments]
+    return subprocess.run(command, env=environment, input="Hello\n", capture_output=True, text=True)
+
+
+def test_without_the_encoder_the_default_is_parry2_and_says_so(tmp_path, parry_cli):
+    done = offline(tmp_path, "chat")
+    assert done.returncode == 0
+    assert done.stderr.count("\n") == 1
+    assert "Using parry2" in done.stderr
+    assert "model:parry2" in parry_cli("show").stdout
+
+
+def test_without_the_encoder_parry3_names_the_ways_on(tmp_path):
+    done = offline(tmp_path, "ask", "--model", "parry3")
+    assert done.returncode == 1
+    assert all(way in done.stderr for way in ("internet", "--encoder", "--model parry2"))

@@ -1,0 +1,91 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from parry import ParryError, Patient
+from parry.dialogue import read_any
+from parry.turn import MAX_TURN_CHARACTERS
+
+REPLAYS = sorted((Path(__file__).parent / "replays").glob("*.txt"))
+WORDS = (
+    'ok and or so do you your father not why what how long when is are it they he Dr. Frank , ? . " 7 0 100 '
+    "minus divided spell backwards remember I am yes no go on sorry thanks mafia smoke sum up like {name}"
+)
+muddle = st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join)
+
+
+@given(turns=st.lists(st.text() | muddle, min_size=1, max_size=12))
+def test_any_text_gets_a_reply(model, turns):
+    patient = Patient(model)
+    for text in turns:
+        turn = patient.ask(text)
+        assert turn.reply.strip()
+        assert (turn.meaning is None) == (turn.route in ("default", "crisis"))
+        msgspec.json.encode(turn)
+
+
+@pytest.mark.parametrize("name", ["parry1", "eliza", "random"])
+@given(text=st.text() | muddle)
+def test_the_other_models_reply_to_any_text_too(name, text):
+    assert Patient(name).ask(text).reply.strip()
+
+
+@pytest.mark.parametrize(
+    "phrase", ["do you ", "why, ", "xqzt ", "a. ", "i am ", "9", "'", "\ud800"]
+)
+def test_a_repeated_phrase_is_answered_or_past_the_limit_refused(model, phrase):
+    patient = Patient(model)
+    assert patient.ask(phrase * (MAX_TURN_CHARACTERS // len(phrase))).reply
+    with pytest.raises(ParryError, match="4,000 characters"):
+        patient.ask(phrase * (MAX_TURN_CHARACTERS + 1))
+
+
+def test_interleaved_interviews_each_equal_their_solo_run(model):
+    scripts = [
+        ["Hello.", "Why are you here?", "Go on.", "Why?"],
+        ["You idiot.", "You're crazy.", "Why?", "Liar."],
+    ]
+    solo = [list(map(Patient(model, seed=5).ask, script)) for script in scripts]
+    calm, abused = Patient(model, seed=5), Patient(model, seed=5)
+    together = [(calm.ask(kind), abused.ask(rude)) for kind, rude in zip(*scripts, strict=True)]
+    assert together == list(zip(*solo, strict=True))
+
+
+def test_the_hash_seed_changes_nothing(model):
+    def run(hash_seed):
+        command = [sys.executable, "-m", "parry", "ask", "--model", model, "--json"]
+        texts = ["Did your father drink?", "Any fever or cough?", "do you smok or drnk", "Go on."]
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+        return subprocess.run(
+            [*command, *texts], env=environment, capture_output=True, check=True
+        ).stdout
+
+    assert run("1") == run("2")
+
+
+@pytest.mark.parametrize("path", REPLAYS, ids=lambda path: path.stem)
+def test_a_whole_interview_replays(path):
+    """After a deliberate change to his replies, docs/architecture.md says how to renew these."""
+    patient = Patient("parry2", seed=1, today="2030-01-15")
+    expected = [(turn.text, turn.reply) for turn in read_any(path).turns]
+    assert [(text, patient.ask(text).reply) for text, _ in expected] == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"model": "gpt"}, "parry1, parry2"),
+        ({"today": "5/6/30"}, "2030-12-31"),
+        ({"temperament": "odd"}, "weak, mild"),
+        ({"case": "nowhere"}, "case.toml"),
+    ],
+)
+def test_a_bad_setting_is_explained(settings, message):
+    with pytest.raises(ParryError, match=message):
+        Patient(**{"model": "parry2"} | settings)
