@@ -1,6 +1,7 @@
 """Load on `parry study serve`, on the loopback address only.
 
 Raters work at once while the server is killed and restarted; then interviewers chat at once.
+A chat's latency includes the pause of 150 ms that blinds a live interview.
 Exits with status 1 if an acknowledged rating is lost or doubled, or a latency misses its target.
 """
 
@@ -167,13 +168,7 @@ def make_study(folder: Path, raters: int, interviewers: int, model: str) -> Path
     scripts.mkdir()
     for number in range(5):
         (scripts / f"{number}.txt").write_text("\n".join(Random(number).sample(QUESTIONS, 10)))
-    # The blinding pause is a wait on purpose, so it is left out of what is timed.
-    live = (
-        f"--interviewers={interviewers}",
-        f"--model=a={model}",
-        f"--model=b={model}",
-        "--pause=0",
-    )
+    live = (f"--interviewers={interviewers}", f"--model=a={model}", f"--model=b={model}")
     for words in (
         ("generate", scripts, "--model=parry1", "--model=parry2", "--out", transcripts),
         ("study", "new", study, transcripts, f"--raters={raters}", *live),

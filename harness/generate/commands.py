@@ -1,6 +1,7 @@
 """`parry generate`: a transcript for each script and model."""
 
 import json
+import math
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -16,15 +17,24 @@ FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
+class NumberRange(click.FloatRange):
+    """click's own range lets `nan` through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail("nan is not a number", param, ctx)
+        return number
+
+
 def sampling_options(command: Command) -> Command:
     timeout = click.option(
         "--timeout",
-        type=click.FloatRange(0, 3600, min_open=True),
+        type=NumberRange(0, 3600, min_open=True),
         default=60,
         help="Seconds to wait for an outside system's reply.  [default: 60]",
     )
     temperature = click.option(
-        "--temperature", type=click.FloatRange(0, 2), help="For endpoints.  [default: their own]"
+        "--temperature", type=NumberRange(0, 2), help="For endpoints.  [default: their own]"
     )
     return timeout(temperature(command))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.generate.commands import FILE_OR_FOLDER, NEW_FOLDER
+from harness.generate.commands import FILE_OR_FOLDER, NEW_FOLDER, NumberRange
 from parry.commands.options import json_option, setting_options
 from parry.errors import ParryError
 from parry.terminal import plain
@@ -67,7 +67,7 @@ def plan_live(
 @click.option("--model", "models", metavar="MODEL", multiple=True, help="One that they will meet.")
 @click.option(
     "--pause",
-    type=click.FloatRange(0, 120),
+    type=NumberRange(0, 120),
     help=f"Seconds before a live reply.  [default: {PAUSE}; {OUTSIDE_PAUSE:g} if any is outside]",
 )
 @setting_options
@@ -133,4 +133,4 @@ def new(
     sizes = [f"{model} {count}" for model, count in sorted(counts.items())]
     sizes += [f"{len(live.models)} for each of {interviewers} to hold live"] if live else []
     click.echo(plain(f"Made {folder}. Interviews: {', '.join(sizes)}. Raters: {raters}."))
-    click.echo("Next: `parry study serve`, `rate` or `export`" + ", or `interview`" * bool(live))
+    click.echo(f"Next: `parry study serve`, {'`interview`, ' * bool(live)}`rate` or `export`.")

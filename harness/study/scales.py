@@ -21,8 +21,9 @@ class Scale(msgspec.Struct, frozen=True):
 
     @property
     def legend(self) -> str:
-        named = ", ".join(f"{score} = {label}" for score, label in self.labels.items())
-        return f"{self.low} to {self.high}" + (f": {named}" if named else "")
+        between = ", " if len(self.labels) == len(self.scores) else " … "
+        named = between.join(f"{score} = {label}" for score, label in self.labels.items())
+        return named or f"{self.low} to {self.high}"
 
     @property
     def scores(self) -> range:

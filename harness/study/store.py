@@ -5,8 +5,9 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 import msgspec
@@ -95,15 +96,17 @@ def transaction(folder: Path, write: bool) -> Iterator[Db]:
 class Study:
     folder: Path
     settings: Settings
+    # Threads queue here, as SQLite's own way to wait is to sleep and try again.
+    lock: Lock = field(default_factory=Lock, compare=False)
 
     @contextmanager
     def reading(self) -> Iterator[Db]:
-        with transaction(self.folder, write=False) as db:
+        with self.lock, transaction(self.folder, write=False) as db:
             yield db
 
     @contextmanager
     def writing(self) -> Iterator[Db]:
-        with transaction(self.folder, write=True) as db:
+        with self.lock, transaction(self.folder, write=True) as db:
             yield db
 
     def rows(self, query: str, *values: object) -> list[Any]:

@@ -61,8 +61,7 @@ def rating_routes(study: Study, raters: Mapping[str, str]) -> list[Route]:
 
     async def pairs(request: Request) -> Response:
         rater = holder_of(request, raters.get)
-        async with commits.lock:  # SQLite's own way to wait for a writer is to sleep and retry
-            return as_json(await run_in_threadpool(pairs_of, study, rater))
+        return as_json(await run_in_threadpool(pairs_of, study, rater))
 
     async def score(request: Request) -> Response:
         rater, given = holder_of(request, raters.get), await body_of(request, Score)

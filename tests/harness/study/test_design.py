@@ -120,6 +120,7 @@ def test_two_versions_of_a_model_are_not_pooled(ok, refused, tmp_path):
         (["--raters=9", "--per-interview=1"], "anything to rate"),
         (["--raters=2", "--range", 1, 5], "--question"),
         (["--raters=2", "--question=Good?", "--range", 5, 1], "lowest"),
+        (["--raters=2", "--pause=nan"], "not a number"),
         (["--raters=2", "--model=parry1"], "--interviewers"),
         (["--raters=2", "--model=parry1", "--interviewers=2"], "at least twice"),
     ],

@@ -43,7 +43,7 @@ def test_one_rater_finishing_leaves_the_others_their_pairs(make_study, rate):
 
 def test_a_scale_of_ones_own(make_study, rate):
     study = make_study("--question", "Is it polite?", "--range", 1, 5, "--ends", "rude", "polite")
-    assert "Is it polite? (1 to 5: 1 = rude, 5 = polite)" in rate(study, "065")
+    assert "Is it polite? (1 = rude … 5 = polite)" in rate(study, "065")
     assert scores_of(study)[:2] == [5, None]
 
 

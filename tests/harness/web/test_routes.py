@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -88,6 +89,14 @@ def test_deleting_the_secret_withdraws_the_links(make_study, serve_study):
     before = serve_study(study := make_study())["rater1"]
     (study.folder / SECRET_FILE).unlink()
     assert serve_study(study)["rater1"][-32:] != before[-32:]
+
+
+def test_no_reply_comes_before_the_pause(live_study, serve_study, fetch):
+    link = serve_study(live_study(pause=0.2))["interviewer1"]
+    assert fetch(link + "/state").status == 200
+    started = time.monotonic()
+    assert fetch(link + "/move", {"step": "1.0", "text": "Hello"}).status == 200
+    assert time.monotonic() - started > 0.19
 
 
 def test_a_turn_sent_twice_is_heard_once(live_study, serve_study, fetch):
