@@ -16,12 +16,12 @@ from parry.recognition.patterns import Patterns
 from parry.recognition.reading import EXAMPLE, Match
 
 # These turn scores into calibrated chances. docs/recognition.md says how they were chosen.
-WORDS_ALONE = 6.0
-WORDS_WEIGHT, SENTENCE_WEIGHT = 2.4, 0.7
-REFINEMENT_WORDS_WEIGHT = 2.0
+WORDS_ALONE = 7.5
+WORDS_WEIGHT, SENTENCE_WEIGHT = 3.0, 0.7
+REFINEMENT_WORDS_WEIGHT = 3.0
 
-WORDS_SURE = 0.85  # from here the encoder is not asked
-REFINEMENT_SURE = 0.3  # a margin
+WORDS_SURE = 0.8  # from here the encoder is not asked
+REFINEMENT_SURE = 0.2  # a margin
 SURE = 0.4  # below this he asks what was meant
 HIGH_STAKES_DOUBT = 0.25  # he also asks if this much is left for a question on risk
 NEIGHBOUR_ODDS = 1.5
