@@ -149,8 +149,9 @@ def mind_faults(folder: Folder, case: Case, known: set[str]) -> Faults:
         yield source.fault("a birthday is [month, day]", "birthday")
 
 
-def flare_faults(source: Source, case: Case) -> Faults:
+def flare_faults(source: Source, case: Case, known: set[str]) -> Faults:
     for name, flare in case.flares.items():
+        yield from unknown(source, "meaning", flare.meanings, known, name)
         yield from unknown(source, "flare", filter(None, [flare.leads_to]), case.flares, name)
         yield from unknown(source, "answer", filter(None, [flare.subject]), case.answers, name)
         if flare.hints and all(other.leads_to != name for other in case.flares.values()):
@@ -187,7 +188,7 @@ def case_faults(folder: Folder, case: Case, language: Language) -> Faults:
     yield from unknown(
         source, "meaning", [*case.voice.acknowledge, case.voice.opening_subject], known
     )
-    yield from flare_faults(folder.optional("flares.toml"), case)
+    yield from flare_faults(folder.optional("flares.toml"), case, known)
     yield from mind_faults(folder, case, known)
 
 

@@ -52,6 +52,7 @@ class Grammar(Data, frozen=True):
     idle_negations: Texts
     relatives: dict[str, Texts]
     pronouns: dict[str, str]
+    anaphors: Texts
     segment_openers: Texts
     segment_closers: Texts
     never_dropped: Texts
@@ -138,6 +139,7 @@ class Flare(Data, frozen=True):
     weight: int
     words: Texts
     lines: Wordings
+    meanings: Texts = ()
     hints: Texts = ()
     leads_to: str = ""
     secret: bool = False

@@ -156,6 +156,8 @@ class ClauseRules:
 
     def clause(self, words: Words, question_mark: bool, punctuated: bool = False) -> Clause:
         start, asks = self.opening(words)
+        if punctuated > question_mark and self.statements.at(words, 0):
+            asks = ""  # "I'd like to ask about sleep." only announces the question
         stated = not asks and (punctuated > question_mark or bool(self.statements.at(words, 0)))
         if not asks and (question_mark or (not stated and len(words) <= LONGEST_FRAGMENT)):
             asks = WHETHER if stated else ANY

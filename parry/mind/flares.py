@@ -1,5 +1,6 @@
 """Flare topics, which lead by hints toward the delusion, and the story told at the end of them."""
 
+from parry.meanings import narrowest
 from parry.mind.answers import join, turn_to
 from parry.mind.state import State
 from parry.recognition.reading import Reading
@@ -10,30 +11,30 @@ def can_tell(state: State, name: str) -> bool:
     return flare is not None and (state.tells_secrets or not flare.secret)
 
 
-def note_own_flares(state: State, reply: str) -> None:
-    """He does not hint at what he has already spoken of."""
-    state.flares_met.update(state.script.flares_in(reply))
-
-
 def heaviest(state: State, readings: list[Reading]) -> str | None:
-    """The heaviest flare that the turn mentions."""
-    roots, words = state.script.knowledge.lexicon.roots, state.script.flare_words
-    named = [name for reading in readings for _, _, name in words.find(roots(reading.words))]
-    state.flares_met.update(named)
-    return max(named, key=lambda name: state.case.flares[name].weight, default=None)
+    """The heaviest flare that the turn raises."""
+    script, raised = state.script, []
+    for reading in readings:
+        if not reading.meaning:
+            roots = script.knowledge.lexicon.roots(reading.words)
+            raised += [name for _, _, name in script.flare_words.find(roots)]
+        elif name := narrowest(reading.meaning, script.flare_meanings):
+            raised.append(name)
+    return max(raised, key=lambda name: state.case.flares[name].weight, default=None)
 
 
-def hint(state: State, name: str) -> str:
-    """Hint at the flare that this one leads to, unless he has been there or will not go."""
-    target = state.case.flares[name].leads_to
-    if not can_tell(state, target):
+def hint(state: State, name: str, reply: str = "") -> str:
+    """Hint at the flare that this one leads to, unless he has been that far or will not go."""
+    flares, target = state.case.flares, state.case.flares[name].leads_to
+    if not can_tell(state, target) or not flares[target].hints:
         return ""
-    flare = state.case.flares[target]
-    if target in state.flares_met or not flare.hints:
+    spoken_of = state.script.flares_in(" ".join((*state.recent, reply)))
+    state.furthest = max([state.furthest, *(flares[each].weight for each in spoken_of)])
+    if state.furthest >= flares[target].weight:
         return ""
-    state.flares_met.add(target)
+    state.furthest = flares[target].weight
     state.notes.lead, state.notes.hinted = target, True
-    return state.say(flare.hints)
+    return state.say(flares[target].hints)
 
 
 def tell_flare(state: State, name: str | None) -> str:
@@ -44,7 +45,7 @@ def tell_flare(state: State, name: str | None) -> str:
         flare = state.case.flares[name]
         if lines := state.unsaid(state.sayable(flare.lines)):
             state.notes.lead = name
-            state.flares_met.add(name)
+            state.furthest = max(state.furthest, flare.weight)
             if flare.subject in state.case.answers:
                 turn_to(state, flare.subject)
             return join(state.use(lines[0]), hint(state, name) if len(lines) == 1 else "")

@@ -6,7 +6,7 @@ from parry.language.names import introduced_name
 from parry.meanings import FOLLOW_UP, broad, narrowest, within
 from parry.mind.answers import ASIDES, join
 from parry.mind.feelings import feel
-from parry.mind.flares import heaviest, hint, note_own_flares, tell_flare
+from parry.mind.flares import heaviest, hint, tell_flare
 from parry.mind.responses import respond_to
 from parry.mind.state import State
 from parry.recognition.reading import Reading
@@ -16,7 +16,7 @@ MOST_ANSWERS = 3
 ASKS_BACK_ABOVE = 0.15  # the confidence from which a guess is worth putting to the interviewer
 ACKNOWLEDGE_CHANCE = 0.6
 HINT_GAP, QUESTION_GAP = 2, 7  # turns since he last took the initiative
-PAUSES = ("talk.ack", "talk.change_topic", "social.thanks", "social.consent", "stance.reassure")
+PAUSES = ("talk.ack", "talk.change_topic", "social.consent", "stance.reassure")
 SHORT_REPLY = 110  # characters: he adds nothing to a longer one
 FRESH_TRIES = 8
 INTRODUCTION = ("social.introduce", "social.hello")
@@ -42,11 +42,10 @@ def reply_to(state: State, readings: list[Reading], main: Reading | None) -> str
         opening = acknowledge(state, readings, main)
         answers = [respond_to(state, each) for each in questions(state, readings, main)]
         reply = join(opening, *dict.fromkeys(answers))
-        note_own_flares(state, reply)
         if not state.notes.ended and state.calm:
             reply = join(reply, initiative(state, heaviest(state, readings), reply))
     if state.notes.response != "say_again":
-        state.last_reply = reply
+        state.recent.append(reply)
     return fresh(state, reply)
 
 
@@ -135,7 +134,7 @@ def initiative(state: State, flare: str | None, reply: str) -> str:
         notes.lead = flare
     if len(reply) > SHORT_REPLY or state.turns - state.last_initiative < HINT_GAP:
         return ""
-    if notes.lead and (hinted := hint(state, notes.lead)):
+    if notes.lead and (hinted := hint(state, notes.lead, reply)):
         state.last_initiative = state.turns
         return hinted
     if state.turns - state.last_initiative < QUESTION_GAP or notes.disclosed or notes.withheld:

@@ -106,9 +106,9 @@ def check_summary(state: State, reading: Reading) -> str:
 
 
 def say_again(state: State, reading: Reading) -> str:
-    if not state.last_reply:
+    if not state.recent:
         return answer(state, reading)
-    return join(state.say(state.voice.repeating), state.last_reply)
+    return join(state.say(state.voice.repeating), state.recent[-1])
 
 
 def leave(state: State, reading: Reading) -> str:

@@ -29,6 +29,9 @@ class Script:
         self.names = frozenset(case.person.name.lower().split())
         self.moves = {m: name for name, move in case.mind.moves.items() for m in move.meanings}
         self.flare_words = self.phrases({name: flare.words for name, flare in case.flares.items()})
+        self.flare_meanings = {
+            m: name for name, flare in case.flares.items() for m in flare.meanings
+        }
         secrets = [word for flare in case.flares.values() if flare.secret for word in flare.words]
         self.secret = re.compile("|".join(rf"\b{re.escape(w)}\b" for w in secrets) or "$^", re.I)
         self.subject = cache(self.find_subject)

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -14,6 +15,7 @@ from parry.mind.script import Script, Subject
 from parry.recognition.reading import Reading
 
 SLOT = re.compile(r"\{(\w+)\}")
+RECENT_REPLIES = 20
 SEASONS = ("winter", "spring", "summer", "fall")
 
 
@@ -86,11 +88,11 @@ class State:
         self.replies: set[str] = set()
         self.told: dict[str, bool] = {}  # each meaning answered, and whether he confided
         self.disclosed: set[str] = set()
-        self.last_reply = ""
+        self.recent: deque[str] = deque(maxlen=RECENT_REPLIES)
         self.closed_questions = 0  # in a row
         # What the next turn may lean on.
         self.subject: Subject | None = None
-        self.flares_met: set[str] = set()
+        self.furthest = 0  # the weight of the heaviest flare that he has come to
         self.aside: Subject | None = None  # his reply to a remark, which keeps the subject alive
         self.last_initiative = -1
         self.items: tuple[str, ...] = ()

@@ -33,32 +33,38 @@ class TurnReader:
         self.meanings, self.pronouns = knowledge.language.meanings, grammar.pronouns
         self.about_others = frozenset(grammar.about_others)
         self.remarks = frozenset(grammar.remarks)
+        self.anaphors = frozenset((*grammar.pronouns, *grammar.anaphors))
         self.joint = frozenset(grammar.joint)
         self.weak = self.remarks | VAGUE
 
     def read(self, clauses: list[Clause], context: Context) -> list[Reading]:
         readings: list[Reading] = []
-        clauses = clauses[-MAX_CLAUSES:]
-        for at, clause in enumerate(clauses):
+        earlier: Clause | None = None  # the last clause, if it set up a subject of its own
+        for clause in clauses[-MAX_CLAUSES:]:
             reading = self.read_clause(clause, context)
-            if at and not clauses[at - 1].lead_in and self.leans_back(reading, readings[-1]):
+            if earlier and self.leans_back(clause, reading, earlier):
                 # "Some people hear voices. Has that happened to you?" is one question.
-                both = self.read_clause(self.rules.whole(clauses[at - 1 : at + 1]), context)
+                joined = self.rules.whole([earlier, clause])
+                both = self.read_clause(joined, context)
                 surer = within(reading.meaning, VAGUE) or both.confidence > reading.confidence
                 if both.meaning and surer and not within(both.meaning, self.weak):
-                    readings[-1] = both
+                    readings[-1], earlier = both, joined
                     continue
             readings += self.read_list(clause, reading, context) or [reading]
+            is_remark = within(reading.meaning, self.remarks) and reading.confidence >= DOUBTFUL
+            earlier = None if is_remark or clause.lead_in else clause
+            if earlier and reading.meaning and not within(reading.meaning, self.weak):
+                context = Context(reading.meaning)
         return readings
 
-    def leans_back(self, reading: Reading, earlier: Reading) -> bool:
-        """Whether a clause needs the one before it to make sense."""
-        if reading.trace.stage == LEAD_IN or (
-            within(earlier.meaning, self.remarks) and earlier.confidence >= CLEAR
-        ):
+    def leans_back(self, clause: Clause, reading: Reading, earlier: Clause) -> bool:
+        """Whether a clause may need the one before it to make sense."""
+        if clause.lead_in:
             return False
         if within(reading.meaning, VAGUE):
             return not earlier.asks
+        if not earlier.asks and not self.anaphors.isdisjoint(clause.words):
+            return reading.confidence < CERTAIN
         return reading.meaning is None or (reading.question and reading.confidence < DOUBTFUL)
 
     def read_list(self, clause: Clause, whole: Reading, context: Context) -> list[Reading]:
@@ -81,7 +87,12 @@ class TurnReader:
             match = Match(clause.lead_in, "exact", 1.0, LEAD_IN)
         else:
             match = self.recognise(clause, context.subject)
-            if filled := self.fill_pronouns(clause, context.refers):
+            open_to_it = (
+                match.confidence < CLEAR
+                or (within(match.meaning, VAGUE) and len(clause.words) > 2)
+                or within(context.subject, ("family",))
+            )
+            if open_to_it and (filled := self.fill_pronouns(clause, context.refers)):
                 fuller = self.recognise(filled, context.subject)
                 if fuller.meaning and not within(fuller.meaning, self.weak):
                     if within(match.meaning, VAGUE):

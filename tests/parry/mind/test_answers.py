@@ -87,7 +87,7 @@ def test_he_says_it_again_when_asked(model):
 def test_yes_and_no_land_on_his_own_question(model, answer, key):
     patient = Patient(model)
     question = patient.case.voice.initiative[0]
-    assert any(question.ask in patient.ask("Thank you.").reply for _ in range(10))
+    assert any(question.ask in patient.ask("Okay.").reply for _ in range(10))
     assert patient.ask(answer).reply in getattr(question, key)
 
 
