@@ -44,7 +44,7 @@ def tell_flare(state: State, name: str | None) -> str:
             break
         flare = state.case.flares[name]
         if lines := state.unsaid(state.sayable(flare.lines)):
-            state.notes.lead = name
+            state.notes.lead, state.notes.telling = name, True
             state.furthest = max(state.furthest, flare.weight)
             if flare.subject in state.case.answers:
                 turn_to(state, flare.subject)

@@ -33,7 +33,7 @@ def follow_up(state: State, reading: Reading) -> str:
     takes_hint = (
         before.hinted and aspect in (*GOING_ON, "who", "why") and len(reading.words) <= BARE
     )
-    if takes_hint and (line := tell_flare(state, before.lead)):
+    if (takes_hint or (before.telling and aspect in ("more", "then"))) and (line := tell_flare(state, before.lead)):
         return line
     subjects = [subject for subject in (state.aside, state.subject) if subject]
     if not state.subject and (opening := state.script.answered_as(state.voice.opening_subject)):

@@ -68,6 +68,7 @@ class Notes:
     doubt: Reading | None = None  # the guess that he has asked about
     lead: str | None = None  # the flare that he is on, or has hinted at
     hinted: bool = False
+    telling: bool = False  # he is part of the way through that flare's lines
 
 
 class State:
