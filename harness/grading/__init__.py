@@ -1,0 +1,1 @@
+"""Grading: transcript -> marks, procedure and technique -> score -> debrief."""

@@ -1,0 +1,51 @@
+"""Which turns are graded, and what each was heard as."""
+
+from msgspec.structs import replace
+
+from harness.grading.rubric import Rubric
+from parry.patient import Patient
+from parry.transcript import Header, Transcript
+from parry.turn import Turn
+
+Turns = dict[int, Turn]  # by number, from 1
+
+READERS = ("parry2", "parry3")  # the models whose readings are good enough to mark by
+AFTER_LEAVING = "stay_away"
+
+
+def is_foreign(header: Header, rubric: Rubric) -> bool:
+    """Whether the patient came from a case of the interviewer's choosing, and not the rubric's."""
+    return bool(header.case_path) and header.signature.case != rubric.case.folder.case_hash
+
+
+def reread(turns: tuple[Turn, ...], rubric: Rubric) -> list[Turn]:
+    """Read the interviewer's words afresh. What our patient would have made of them is left out."""
+    patient, heard = Patient(case=rubric.case), []
+    for turn in turns:
+        fresh = patient.ask(turn.text) if turn.route != "crisis" else turn
+        readings = tuple(replace(reading, resolved=None) for reading in fresh.readings)
+        heard.append(Turn(turn.text, turn.reply, fresh.meaning, fresh.route, readings=readings))
+    return heard
+
+
+def graded_turns(transcript: Transcript, rubric: Rubric) -> Turns:
+    """The turns that he was there to hear, without those in which the program left its role."""
+    header = transcript.header
+    turns = tuple(turn for turn in transcript.turns if turn.response != AFTER_LEAVING)
+    trusted = header.signature.model in READERS and not is_foreign(header, rubric)
+    heard = turns if trusted else reread(turns, rubric)
+    return dict(enumerate((turn for turn in heard if turn.route != "crisis"), 1))
+
+
+def cautions(header: Header, rubric: Rubric) -> list[str]:
+    """How the interview's own settings differ from those that it is graded by."""
+    signature, station, notes = header.signature, header.details.get("station"), []
+    if station and str(station).lower() != rubric.station:
+        notes.append(f"Taken as the station {station!r}, but not graded as it (see --station).")
+    if is_foreign(header, rubric):
+        notes.append("Taken with another case, so only its words are graded (see --case).")
+    elif signature.case and signature.case != rubric.case.folder.case_hash:
+        notes.append("Taken with another case, or another version of this one.")
+    if signature.temperament not in (None, rubric.case.script.case.person.temperament):
+        notes.append(f"Taken with the temperament {signature.temperament!r}.")
+    return notes
