@@ -49,6 +49,18 @@ def miss_lines(place: int, mark: Mark) -> list[str]:
     return [f"{place}. {mark.item.title}{kind}", f"   {mark.item.why}", f'   "{mark.item.ask}"']
 
 
+def review_lines(grade: Grade) -> list[str]:
+    """The marks that a teacher should look at, and those that one has corrected."""
+    lines = []
+    for mark in grade.to_review:
+        said = textwrap.shorten(grade.turns[mark.turn or 1].text, QUOTED, placeholder="…")
+        lines.append(f'Review {mark.name} at turn {mark.turn}, "{said}": {mark.doubt}.')
+    for mark in grade.marks:
+        if mark.correction:
+            lines.append(f"A teacher marked {mark.name} as {mark.status}: {mark.correction}")
+    return lines
+
+
 def summary_lines(grade: Grade) -> list[str]:
     technique, earned = grade.technique, len(grade.marks) - len(grade.misses)
     taken = sum(chance.taken is not None for chance in technique.chances)
@@ -81,13 +93,7 @@ def short_debrief(grade: Grade) -> str:
         lines.append(f"Other must-asks not credited: {'; '.join(m.item.title for m in more)}.")
     lines += ["", verdict(grade)]
     lines.append(", ".join(f"{p.name} {p.points:g}/{p.out_of:g}" for p in grade.parts).capitalize())
-    for mark in grade.to_review:
-        said = textwrap.shorten(grade.turns[mark.turn or 1].text, QUOTED, placeholder="…")
-        lines.append(f'Review {mark.name} at turn {mark.turn}, "{said}": {mark.doubt}.')
-    for mark in grade.marks:
-        if mark.correction:
-            lines.append(f"A teacher marked {mark.name} as {mark.status}: {mark.correction}")
-    lines += [*summary_lines(grade), *grade.cautions]
+    lines += [*review_lines(grade), *summary_lines(grade), *grade.cautions]
     station = f", station {grade.rubric.station}" if grade.rubric.station else ""
     practice = " The pass mark is for practice only." * grade.rubric.pass_mark.simulated
     return "\n".join([*lines, f"Checklist {grade.rubric.version}{station}.{practice}"])

@@ -1,0 +1,74 @@
+"""What `parry grade` does besides grading: record corrections, write pages, set a pass mark."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+
+from harness.grading.classroom import Graded, grade_class, grade_file
+from harness.grading.corrections import Correction, add_corrections, key_of
+from harness.grading.grade import Grade
+from harness.grading.passmark import cut_between, tried
+from harness.grading.rubric import Rubric
+from harness.grading.schema import PassMark
+from parry.case.source import suggestion
+from parry.dialogue import read_any
+from parry.errors import ParryError
+from parry.terminal import progress
+
+
+def correct(
+    path: Path, rubric: Rubric, verdicts: Mapping[str, bool], reason: str, record: Path
+) -> None:
+    """Record that each of these items was earned, or was not."""
+    names = [mark.name for mark in grade_file(path, rubric, ()).marks]
+    for name in verdicts:
+        if name not in names:
+            hint = suggestion(name, names) or f"; its items are {', '.join(names)}"
+            raise ParryError(f"this interview is not marked on {name!r}{hint}", path)
+    key, today, reason = key_of(read_any(path)), date.today().isoformat(), " ".join(reason.split())
+    new = [Correction(key, path.name, *verdict, reason, today) for verdict in verdicts.items()]
+    add_corrections(record, new)
+
+
+def page_paths(ranked: Sequence[Graded], target: Path, several: bool) -> list[Path]:
+    """The file named, or a file in that folder for each transcript. Like names are numbered."""
+    if not (several or target.is_dir()):
+        return [target]
+    names: dict[Path, str] = {}
+    taken: set[str] = set()
+    for path in sorted(each.path for each in ranked):
+        name, copy = path.stem, 1
+        while name.casefold() in taken:
+            name = f"{path.stem}-{(copy := copy + 1)}"
+        names[path] = name
+        taken.add(name.casefold())
+    return [target / f"{names[each.path]}.html" for each in ranked]
+
+
+def refuse_existing(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if path.exists():
+            raise ParryError("already exists; move it or choose another name", path)
+
+
+def write_pages(ranked: Sequence[Graded], paths: Sequence[Path]) -> None:
+    from harness.grading.page import page_of
+
+    for each, path in progress(zip(ranked, paths, strict=True), "Writing", len(paths)):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page_of(each.grade), "utf-8", errors="replace")
+
+
+def teachers_mark(
+    sound: Path, unsound: Path, rubric: Rubric, corrections: Sequence[Correction]
+) -> PassMark:
+    """The mark between a teacher's own groups. A file left out would shift it, so none may be."""
+
+    def graded(folder: Path) -> list[Grade]:
+        results = grade_class([folder], rubric, corrections)
+        if results.unread or not results.ranked:
+            raise ParryError("\n".join(results.unread.values()) or f"{folder} has no transcript")
+        return [each.grade for each in results.ranked]
+
+    both = graded(sound), graded(unsound)
+    return tried(cut_between(*both), *both)

@@ -1,0 +1,146 @@
+"""A class: every file graded, ranked, and laid out for the terminal, JSON and a spreadsheet."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from harness.folders import files_in
+from harness.grading.corrections import Correction
+from harness.grading.grade import FAIL, PASS, REVIEW, Grade, grade_interview
+from harness.grading.rubric import Rubric
+from harness.grading.wording import counted, pass_mark_note, review_lines
+from parry.dialogue import TABLES, read_any
+from parry.errors import ParryError, explain
+from parry.tables import Cell, read_table, write_table
+from parry.terminal import progress
+from parry.transcript import SUFFIX
+
+# Work handed in as one of these is named as unread, so that no student is passed over in silence.
+DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")
+SUFFIXES = (SUFFIX, ".txt", ".md", *TABLES, *DOCUMENTS)
+COLUMNS = ("rank", "student", "transcript", "score", "result", "coverage", "procedure", "technique")
+MOST_MISSED = 8
+
+
+class Graded(NamedTuple):
+    path: Path
+    grade: Grade
+
+    @property
+    def name(self) -> str:
+        return f"{self.grade.student} ({self.path.name})" if self.grade.student else self.path.name
+
+
+class Results(NamedTuple):
+    ranked: list[Graded]
+    unread: dict[Path, str]
+
+
+def is_export(path: Path) -> bool:
+    try:
+        return path.suffix.lower() in TABLES and bool(read_table(path, COLUMNS))
+    except (ParryError, OSError):
+        return False
+
+
+def grade_file(path: Path, rubric: Rubric, corrections: Sequence[Correction]) -> Grade:
+    if path.suffix.lower() in DOCUMENTS:
+        raise ParryError("save it as plain text (.txt), with Doctor: and Patient: lines", path)
+    transcript = read_any(path)
+    try:
+        return grade_interview(transcript, rubric, corrections)
+    except ParryError as error:
+        raise ParryError(str(error), path) from None
+
+
+def grade_class(
+    paths: Iterable[Path], rubric: Rubric, corrections: Sequence[Correction] = ()
+) -> Results:
+    graded, unread, files = [], {}, files_in(paths, SUFFIXES)
+    for path in progress(files, "Grading", len(files)) if len(files) > 1 else files:
+        try:
+            graded.append(Graded(path, grade_file(path, rubric, corrections)))
+        except (ParryError, OSError) as error:
+            if len(files) == 1 or not is_export(path):
+                unread[path] = explain(error)
+    return Results(sorted(graded, key=lambda each: -each.grade.score), unread)
+
+
+def ranks(ranked: list[Graded]) -> list[int]:
+    """Equal scores share a rank."""
+    first: dict[float, int] = {}
+    return [first.setdefault(each.grade.score, at) for at, each in enumerate(ranked, 1)]
+
+
+def most_missed(ranked: list[Graded]) -> list[tuple[str, int, int]]:
+    """Each item with how many missed it, and to how many it applied. Must-asks lead."""
+    applied = Counter(mark.item for each in ranked for mark in each.grade.marks)
+    missed = Counter(mark.item for each in ranked for mark in each.grade.misses)
+    musts = [item for item, _ in missed.most_common() if item.must]
+    others = [item for item, _ in missed.most_common() if not item.must][:MOST_MISSED]
+    return [(i.title + " (must-ask)" * i.must, missed[i], applied[i]) for i in musts + others]
+
+
+def class_text(ranked: list[Graded]) -> str:
+    rubric = ranked[0].grade.rubric
+    lines = [f"{'Rank':>4}  {'Score':>5}  {'Result':<12}  Interview"]
+    for rank, each in zip(ranks(ranked), ranked, strict=True):
+        grade = each.grade
+        lines.append(f"{rank:>4}  {grade.score:>5.1f}  {grade.result:<12}  {each.name}")
+        missed = ", ".join(mark.name for mark in grade.missed_must_ask if not mark.doubt)
+        notes = [f"Missed: {missed}"] * bool(missed) + review_lines(grade) + grade.cautions
+        lines += [f"{'':<29}{note}" for note in notes]
+    results = Counter(each.grade.result for each in ranked)
+    lines.append(
+        f"\nOf {counted(len(ranked), 'interview')}: {results[PASS]} passed,"
+        f" {results[REVIEW]} for review, {results[FAIL]} failed."
+    )
+    if missed_items := most_missed(ranked):
+        lines.append("\nMost missed:")
+        lines += [f"{count:>4} of {of:<4}{title}" for title, count, of in missed_items]
+    station = f", station {rubric.station}" if rubric.station else ""
+    lines.append(f"\nChecklist {rubric.version}{station}. {pass_mark_note(rubric.pass_mark)}")
+    return "\n".join(lines)
+
+
+def as_record(rank: int, graded: Graded) -> dict[str, Any]:
+    grade = graded.grade
+    return {
+        "transcript": str(graded.path),
+        "student": grade.student or None,
+        "rank": rank,
+        "score": grade.score,
+        "passed": grade.result == PASS,
+        "result": grade.result,
+        "missed_must_ask": [mark.name for mark in grade.missed_must_ask],
+        "needs_review": [{"item": m.name, "turn": m.turn, "why": m.doubt} for m in grade.to_review],
+        "parts": [part._asdict() for part in grade.parts],
+        "items": {
+            m.name: {"status": m.status, "turn": m.turn, "correction": m.correction or None}
+            for m in grade.marks
+        },
+        "faults": [{"turn": number, "move": move.title} for number, move in grade.technique.faults],
+        "not_understood": grade.not_understood,
+        "cautions": grade.cautions,
+        "pass_mark": grade.rubric.pass_mark.mark,
+        "checklist": grade.rubric.version,
+        "station": grade.rubric.station,
+    }
+
+
+def export(path: Path, results: Results, rubric: Rubric) -> None:
+    """A row for each file, read or not. An item is 1 if earned, 0 if not, blank if it is moot."""
+    header = [*COLUMNS, "missed_must_ask", "notes", "pass_mark", "checklist", *rubric.items]
+    rows: list[dict[str, Cell]] = []
+    for rank, (file, grade) in zip(ranks(results.ranked), results.ranked, strict=True):
+        row: dict[str, Cell] = {mark.name: int(mark.status == "earned") for mark in grade.marks}
+        row |= {part.name: part.points for part in grade.parts}
+        row |= {"rank": rank, "student": grade.student, "transcript": str(file)}
+        row |= {"score": grade.score, "result": grade.result, "checklist": rubric.version}
+        row["missed_must_ask"] = ", ".join(mark.name for mark in grade.missed_must_ask)
+        row["notes"] = " ".join(review_lines(grade) + grade.cautions)
+        rows.append(row | {"pass_mark": rubric.pass_mark.mark})
+    for file, cause in results.unread.items():
+        rows.append({"transcript": str(file), "result": "not graded", "notes": cause})
+    write_table(path, header, ([row.get(name) for name in header] for row in rows))
