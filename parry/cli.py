@@ -32,8 +32,8 @@ SUBCOMMANDS = {
 OWN_OPTIONS = ("--help", "-h", "--version")
 
 
-def debriefing() -> ModuleType:
-    """What a chat needs of the harness: `debrief_text` and `station_brief`."""
+def grading() -> ModuleType:
+    """What `chat` and `check` need of the harness: debriefs, stations and checklist faults."""
     return import_module("harness.grading.chat")
 
 

@@ -14,7 +14,7 @@ from parry.mind.reply import reply_to
 from parry.mind.state import Notes, State, fill
 from parry.models import LoadedCase, load_case, load_model
 from parry.recognition.reading import Reading
-from parry.recognition.turns import Context
+from parry.recognition.reference import Context
 from parry.turn import Signature, Turn, check_length
 from parry.version import __version__
 

@@ -192,7 +192,7 @@ def case_faults(folder: Folder, case: Case, language: Language) -> Faults:
     yield from mind_faults(folder, case, known)
 
 
-def refuse(faults: Faults) -> None:
+def refuse(faults: Iterable[ParryError]) -> None:
     if found := list(faults):
         raise CaseError(found)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from parry.cli import debriefing
+from parry.cli import grading
 from parry.commands.options import model_option, seed_option, setting_options
 from parry.errors import ParryError
 
@@ -95,12 +95,12 @@ def chat(saved: str | None, station: str | None, typist: str | None, **settings:
     say(interview.patient.case.person.setting)
     deadline = None
     if station := interview.header.details.get("station"):
-        brief, minutes = debriefing().station_brief(interview.header, station)
+        brief, minutes = grading().station_brief(interview.header, station)
         say(f"\n{brief}")
         deadline = time.monotonic() + 60 * minutes
     note("He is simulated. /help lists the commands, and Ctrl-D ends the interview.\n")
     recap(interview.turns)
-    sitting = Sitting(interview, lambda *given: debriefing().debrief_text(*given), deadline)
+    sitting = Sitting(interview, lambda *given: grading().debrief_text(*given), deadline)
     converse(sitting, own_history())
     if interview.turns:
         note(f"\nSaved in {interview.path}\n`parry --resume` carries on; `parry show` prints it.\n")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from parry.cli import grading
 from parry.commands.options import FOLDER, case_option, json_option
 from parry.errors import ParryError
 from parry.terminal import plain
@@ -22,11 +23,14 @@ def check(
     folder: Path | None, case: Path | None, conflicts: bool, everything: bool, as_json: bool
 ) -> None:
     """Name the file and line of every fault in a case. The status is 1 if there is any."""
+    from parry.case.check import refuse
     from parry.case.survey import survey
     from parry.models import load_case
 
     try:
         loaded = load_case(folder or case)
+        names = loaded.script.meanings, loaded.script.case.findings
+        refuse(grading().grading_faults(loaded.folder, *names))
     except ParryError as error:
         faults = str(error).splitlines()
         summary = f"{len(faults)} fault{'s' * (len(faults) > 1)}."

@@ -1,6 +1,6 @@
 """Words to word classes and segments, as in the paper's steps 1 to 4."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from parry.case.schema import Language
@@ -85,8 +85,8 @@ class Lexicon:
             classes[start:end] = map(self.word_class, idiom.split())
         return classes
 
-    def segments(self, classes: list[str]) -> list[Segment]:
-        """Cut before each comma, conjunction, preposition or question word, and after "think"."""
+    def segments(self, classes: Sequence[str]) -> list[Segment]:
+        """Cut before each comma, conjunction or question word, and after verbs like "think"."""
         segments: list[Segment] = []
         current: list[str] = []
         for name in classes:

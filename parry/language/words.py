@@ -22,6 +22,10 @@ class Sentence(NamedTuple):
     question_mark: bool
 
 
+def plain_words(words: Words) -> Words:
+    return tuple(word for word in words if word != COMMA) if COMMA in words else words
+
+
 def straighten(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(STRAIGHTEN))
 

@@ -6,8 +6,7 @@ from parry.language.phrases import Words
 from parry.meanings import within
 from parry.mind.script import Subject
 from parry.mind.state import State
-from parry.recognition.reading import Reading
-from parry.recognition.turns import CLEAR, DOUBTFUL
+from parry.recognition.reading import CLEAR, DOUBTFUL, Reading
 
 # His replies to these do not change the subject.
 ASIDES = frozenset(("social", "talk", "stance", "meta", "followup"))
@@ -26,7 +25,7 @@ def answer(state: State, reading: Reading) -> str:
         return picked_up
     meaning = state.script.answered_as(reading.meaning)
     if not meaning:
-        return state.say(state.voice.unanswered, gist=state.script.gist(reading.meaning))
+        return state.say(state.voice.unanswered, gist=state.gist(reading.meaning))
     follow_ups = state.case.answers[meaning].follow_ups
     usual = state.script.knowledge.compiled.usual_aspects.get(meaning, ())
     if reading.asks in follow_ups and reading.asks not in usual and not within(meaning, ASIDES):
@@ -68,12 +67,12 @@ def tell(state: State, meaning: str, **slots: str) -> str:
     """Give a meaning's answer: the confiding one if he trusts them, or else the guarded one."""
     answered = state.script.answered_as(meaning)
     if not answered:
-        return state.say(state.voice.unanswered, gist=state.script.gist(meaning))
+        return state.say(state.voice.unanswered, gist=state.gist(meaning))
     answer = state.case.answers[answered]
     confides = will_confide(state, answered)
     wordings = state.sayable(answer.confide if confides else answer.say)
     if not wordings:
-        return state.say(state.voice.wont_say, gist=state.script.gist(meaning))
+        return state.say(state.voice.wont_say, gist=state.gist(meaning))
     state.told[answered] = confides
     state.notes.answered.append(answered)
     if answer.finding:

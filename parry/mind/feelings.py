@@ -4,8 +4,7 @@ from parry.language.clauses import CLOSED, WHAT
 from parry.meanings import narrowest, topic_of, within
 from parry.mind import beliefs
 from parry.mind.state import State
-from parry.recognition.reading import Reading
-from parry.recognition.turns import DOUBTFUL
+from parry.recognition.reading import DOUBTFUL, Reading
 
 # Moves that lie in a question's form, whatever its meaning.
 OPEN_QUESTION = "open_question"

@@ -1,5 +1,7 @@
 """One reply to a whole turn: he feels it, answers its questions, and sometimes adds his own."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from parry.language.names import introduced_name
@@ -9,8 +11,7 @@ from parry.mind.feelings import feel
 from parry.mind.flares import heaviest, hint, tell_flare
 from parry.mind.responses import respond_to
 from parry.mind.state import State
-from parry.recognition.reading import Reading
-from parry.recognition.turns import CLEAR, DOUBTFUL
+from parry.recognition.reading import CLEAR, DOUBTFUL, Reading
 
 MOST_ANSWERS = 3
 ASKS_BACK_ABOVE = 0.15  # the confidence from which a guess is worth putting to the interviewer
@@ -40,8 +41,7 @@ def reply_to(state: State, readings: list[Reading], main: Reading | None) -> str
         reply = lash_out(state, main.meaning)
     else:
         opening = acknowledge(state, readings, main)
-        answers = [respond_to(state, each) for each in questions(state, readings, main)]
-        reply = join(opening, *dict.fromkeys(answers))
+        reply = join(opening, *answers(state, questions(state, readings, main)))
         if not state.notes.ended and state.calm:
             reply = join(reply, initiative(state, heaviest(state, readings), reply))
     if state.notes.response != "say_again":
@@ -78,6 +78,18 @@ def questions(state: State, readings: list[Reading], main: Reading) -> list[Read
     return kept[-MOST_ANSWERS:]
 
 
+def answers(state: State, asked: list[Reading]) -> Iterator[str]:
+    """An answer to each question, but no "I couldn't say" tacked on to a real answer."""
+    for at, reading in enumerate(asked):
+        said = respond_to(state, reading)
+        if not (
+            at
+            and state.notes.answered[-1:] == [reading.meaning]
+            and within(reading.meaning, (FOLLOW_UP,))
+        ):
+            yield said
+
+
 def acknowledge(state: State, readings: list[Reading], main: Reading) -> str:
     """A word for the lead-in: always for an answer to his own question, or else now and then."""
     for reading in readings:
@@ -106,7 +118,7 @@ def lash_out(state: State, meaning: str) -> str:
     wordings = voice.afraid if levels["fear"] > levels["anger"] else voice.angry
     if levels["shame"] > state.case.mind.guarded_above and state.unsaid(voice.ashamed):
         wordings = voice.ashamed
-    return state.say(wordings, gist=state.script.gist(meaning))
+    return state.say(wordings, gist=state.gist(meaning))
 
 
 def default(state: State, readings: list[Reading], main: Reading | None) -> str:
@@ -115,7 +127,7 @@ def default(state: State, readings: list[Reading], main: Reading | None) -> str:
         guess, chance = main.trace.runners_up[0]
         if chance >= ASKS_BACK_ABOVE and not state.before.doubt and state.script.answered_as(guess):
             state.notes.response, state.notes.doubt = "clarify", replace(main, meaning=guess)
-            return state.say(state.voice.clarify, gist=state.script.gist(guess))
+            return state.say(state.voice.clarify, gist=state.gist(guess))
     if line := tell_flare(state, heaviest(state, readings)):
         state.notes.response = "tell_flare"
         return line

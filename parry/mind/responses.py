@@ -10,8 +10,7 @@ from parry.mind import bedside
 from parry.mind.answers import ASIDES, answer, follow, is_news, join, tell, verdict_on
 from parry.mind.flares import tell_flare
 from parry.mind.state import State
-from parry.recognition.reading import Reading
-from parry.recognition.turns import CLEAR
+from parry.recognition.reading import CLEAR, Reading
 
 Response = Callable[[State, Reading], str]
 
@@ -33,7 +32,9 @@ def follow_up(state: State, reading: Reading) -> str:
     takes_hint = (
         before.hinted and aspect in (*GOING_ON, "who", "why") and len(reading.words) <= BARE
     )
-    if (takes_hint or (before.telling and aspect in ("more", "then"))) and (line := tell_flare(state, before.lead)):
+    if (takes_hint or (before.telling and aspect in ("more", "then"))) and (
+        line := tell_flare(state, before.lead)
+    ):
         return line
     subjects = [subject for subject in (state.aside, state.subject) if subject]
     if not state.subject and (opening := state.script.answered_as(state.voice.opening_subject)):

@@ -24,7 +24,7 @@ class Subject(NamedTuple):
 class Script:
     def __init__(self, case: Case, knowledge: Knowledge) -> None:
         self.case, self.knowledge = case, knowledge
-        self.grammar = knowledge.language.grammar
+        self.grammar, self.meanings = knowledge.language.grammar, knowledge.language.meanings
         self.remarks = frozenset(self.grammar.remarks)
         self.names = frozenset(case.person.name.lower().split())
         self.moves = {m: name for name, move in case.mind.moves.items() for m in move.meanings}
@@ -79,8 +79,3 @@ class Script:
         cues = {"yes": answer.yes, "no": answer.no}
         usual = next((verdict for verdict, listed in cues.items() if ANY_QUESTION in listed), None)
         return self.phrases(cues), usual
-
-    def gist(self, meaning: str) -> str:
-        meanings = self.knowledge.language.meanings
-        gists = (meanings[name].gist for name in lineage(meaning) if name in meanings)
-        return next(filter(None, gists), "that")

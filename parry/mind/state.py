@@ -9,6 +9,7 @@ from datetime import date
 from random import Random
 
 from parry.case.schema import Case, Question, Temperament, Texts
+from parry.meanings import lineage
 from parry.mind.affect import Affect
 from parry.mind.beliefs import HELPFUL, normalised
 from parry.mind.script import Script, Subject
@@ -126,6 +127,15 @@ class State:
     def say(self, wordings: Texts, **slots: str) -> str:
         """One of the wordings, and one that he has not used while any is left."""
         return self.use(self.chance.choice(self.unsaid(wordings) or wordings), **slots)
+
+    def gist(self, meaning: str) -> str:
+        """A meaning in a few words of his own, which never name a secret that he is keeping."""
+        gists = (
+            self.script.meanings[name].gist
+            for name in lineage(meaning)
+            if name in self.script.meanings
+        )
+        return next(iter(self.sayable(tuple(filter(None, gists)))), "that")
 
     def sayable(self, wordings: Texts) -> Texts:
         """The wordings that do not name his secret, when he is in no state to."""

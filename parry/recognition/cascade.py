@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from parry.language.clauses import Clause
 from parry.language.phrases import Words
+from parry.language.words import plain_words
 from parry.meanings import FOLLOW_UP, OTHER, narrowest, topic_of, within
 from parry.recognition.encoder import Encoder, Vectors
 from parry.recognition.knowledge import Knowledge
-from parry.recognition.learned import Learned, plain_words, softmax
+from parry.recognition.learned import Learned, softmax
 from parry.recognition.patterns import Patterns
-from parry.recognition.reading import EXAMPLE, Match
+from parry.recognition.reading import Match
 
 # These turn scores into calibrated chances. docs/recognition.md says how they were chosen.
 WORDS_ALONE = 7.5
@@ -23,7 +24,7 @@ REFINEMENT_WORDS_WEIGHT = 3.0
 WORDS_SURE = 0.8  # from here the encoder is not asked
 REFINEMENT_SURE = 0.2  # a margin
 SURE = 0.4  # below this he asks what was meant
-HIGH_STAKES_DOUBT = 0.25  # he also asks if this much is left for a question on risk
+HIGH_STAKES_DOUBT = 0.2  # he also asks if this much is left for a question on risk
 NEIGHBOUR_ODDS = 1.5
 TOPIC_ODDS = 2.5  # how much likelier a meaning is for being on the topic under discussion
 RULED_OUT = -50.0
@@ -58,15 +59,10 @@ class Cascade:
         )
 
     def recognise(self, clause: Clause, topic: str | None) -> Match:
-        match = self.patterns.recognise_exactly(clause)
-        words = plain_words(clause.words)
-        if known := self.learned.known.get(" ".join(words)):
-            meaning = None if known == OTHER else known
-            route = "exact" if meaning else "default"
-            return replace(match, meaning=meaning, route=route, confidence=1.0, stage=EXAMPLE)
-        if match.meaning:
+        match = self.patterns.recognise_surely(clause)
+        if match.stage:
             return match
-        match = self.infer(clause, words, match, topic)
+        match = self.infer(clause, plain_words(clause.words), match, topic)
         opposite = clause.negated and match.meaning and narrowest(match.meaning, self.opposites)
         # If a denial reads just as the thing that it denies, the models have missed its "not".
         affirmative = self.rules.affirmative(clause) if opposite else None

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from parry.language.lexicon import REMEMBERED_WORDS, Lexicon
 from parry.language.phrases import Words
-from parry.language.words import COMMA
 from parry.meanings import broad
 from parry.recognition.encoder import Vectors
 
@@ -40,17 +39,12 @@ class Refiner(msgspec.Struct, frozen=True):
 
 class Trained(msgspec.Struct, frozen=True):
     labels: list[str]  # sorted by meaning, so that the refinements of each lie together
-    known: dict[str, str]  # the meaning of each example, word for word
     features: list[str]
     # A row for each feature and a last one of biases; a column for each meaning, and a last one
     # with the feature's squared weight, so that one sum gives both the scores and the length.
     words: Matrix
     refiners: dict[str, Refiner]
     sentences: Matrix  # a row for each of the encoder's dimensions and one of biases
-
-
-def plain_words(words: Words) -> Words:
-    return tuple(word for word in words if word != COMMA) if COMMA in words else words
 
 
 def word_features(root: str) -> list[str]:
@@ -72,7 +66,7 @@ def softmax(scores: Vectors) -> Vectors:
 
 class Learned:
     def __init__(self, trained: Trained, lexicon: Lexicon) -> None:
-        self.labels, self.known, self.lexicon = trained.labels, trained.known, lexicon
+        self.labels, self.lexicon = trained.labels, lexicon
         self.rows = {feature: row for row, feature in enumerate(trained.features)}
         self.words, self.sentences = trained.words.array(), trained.sentences.array()
         self.refiners = {

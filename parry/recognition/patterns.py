@@ -9,26 +9,27 @@ from parry.case.schema import Grammar
 from parry.language.clauses import Clause
 from parry.language.lexicon import RELATIVE, UNKNOWN, YOU, Lexicon, Segment
 from parry.language.phrases import Words
+from parry.language.words import plain_words
 from parry.meanings import FOLLOW_UP, OTHER, PARENTS, asked_of, broad, narrowest, within
-from parry.recognition.reading import Match
+from parry.recognition.reading import EXAMPLE, PATTERN, Match
 
 NOT = "NOT "
 CLEAR_MAJORITY = 0.6
 FUZZY_DISCOUNT = 0.7
-WHOLE_EXAMPLE_VOTES = 8
-TRUSTED_VOTES = 4
+TRUSTED_EXAMPLES = 4
 
 
 class Pointer(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """Where a stored pattern points, and how well its examples agree on that."""
 
     meaning: str
-    votes: int
+    examples: int
     share: float
     unanimous: bool  # down to the refinement
 
 
 class Tables(msgspec.Struct, frozen=True):
+    literal: dict[str, str]  # each example word for word, which no collapse of patterns can lose
     simple: dict[str, Pointer]
     complex: dict[str, Pointer]
     conflicts: dict[str, dict[str, int]]
@@ -43,6 +44,10 @@ class Found(msgspec.Struct, frozen=True):
 def drop_one(elements: Sequence[str]) -> Iterator[tuple[list[str], str]]:
     for at, element in enumerate(elements):
         yield [*elements[:at], *elements[at + 1 :]], element
+
+
+def literal_key(clause: Clause) -> str:
+    return " ".join(plain_words(clause.words))
 
 
 def simple_key(segment: Sequence[str]) -> str:
@@ -84,12 +89,12 @@ class Patterns:
             and (found := self.look_up(stored, simple_key(shorter), negated))
         )
 
-    def parts(self, segments: list[Segment]) -> list[str]:
+    def parts(self, segments: Sequence[Segment]) -> list[str]:
         """Each segment as its meaning, if it has one by itself, or else as itself."""
         stored, keys = self.tables.simple, map(simple_key, segments)
         return [broad(stored[key].meaning) if key in stored else key for key in keys]
 
-    def match_complex(self, segments: list[Segment], negated: bool) -> Found | None:
+    def match_complex(self, segments: Sequence[Segment], negated: bool) -> Found | None:
         """Match the segments together, or with one dropped, or else the last full one."""
         stored, parts = self.tables.complex, self.parts(segments)
         if found := self.look_up(stored, complex_key(parts), negated):
@@ -110,40 +115,31 @@ class Patterns:
                 break
         return None
 
-    def match(self, segments: list[Segment], negated: bool) -> Found | None:
+    def match(self, segments: Sequence[Segment], negated: bool) -> Found | None:
         if len(segments) == 1:
             return self.match_simple(segments[0], negated)
         return self.match_complex(segments, negated) if segments else None
 
-    def recognise_exactly(self, clause: Clause) -> Match:
-        """Only a trustworthy match: one whole segment, on which several examples all agree."""
-        classes = self.lexicon.classes(clause.words)
-        segments = self.lexicon.segments(classes)
+    def recognise_surely(self, clause: Clause) -> Match:
+        """Only a trustworthy match: an example itself, or a whole pattern whose examples agree."""
+        classes = tuple(self.lexicon.classes(clause.words))
+        segments = tuple(self.lexicon.segments(classes))
+        if meaning := self.tables.literal.get(literal_key(clause)):
+            if meaning == OTHER:
+                return Match(None, "default", 1.0, EXAMPLE, classes, segments)
+            return Match(meaning, "exact", 1.0, EXAMPLE, classes, segments, (), literal_key(clause))
         if len(segments) == 1 and UNKNOWN not in classes:
             pattern = NOT * clause.negated + simple_key(segments[0])
-            pointer = self.tables.simple.get(pattern)
-            if (
-                pointer
-                and pointer.votes >= TRUSTED_VOTES
-                and pointer.unanimous
-                and pointer.meaning != OTHER
-            ):
-                sure = pointer.votes / (pointer.votes + 0.5)
-                return Match(
-                    pointer.meaning,
-                    "exact",
-                    sure,
-                    "pattern",
-                    tuple(classes),
-                    tuple(segments),
-                    (),
-                    pattern,
-                )
-        return Match(classes=tuple(classes), segments=tuple(segments))
+            to = self.tables.simple.get(pattern)
+            if to and to.unanimous and to.examples >= TRUSTED_EXAMPLES and to.meaning != OTHER:
+                return Match(to.meaning, "exact", 1.0, PATTERN, classes, segments, (), pattern)
+        return Match(None, "default", 0.0, "", classes, segments)
 
     def recognise(self, clause: Clause, topic: str | None = None) -> Match:
-        classes = self.lexicon.classes(clause.words)
-        segments = self.lexicon.segments(classes)
+        sure = self.recognise_surely(clause)
+        if sure.stage:
+            return sure
+        classes, segments = sure.classes, sure.segments
         found = self.match(segments, clause.negated)
         if not found and clause.about_relative:
             # The relative comes out, and the rest is matched as if it were asked of him.
@@ -153,14 +149,14 @@ class Patterns:
         if UNKNOWN in classes:
             unknown = tuple(w for w in clause.words if self.lexicon.word_class(w) == UNKNOWN)
         if not found or found.pointer.meaning == OTHER:
-            return Match(None, "default", 0.0, "pattern", tuple(classes), tuple(segments), unknown)
+            return Match(None, "default", 0.0, PATTERN, classes, segments, unknown)
         return Match(
             found.pointer.meaning,
             "fuzzy" if found.dropped else "exact",
             found.pointer.share * (FUZZY_DISCOUNT if found.dropped else 1),
-            "pattern",
-            tuple(classes),
-            tuple(segments),
+            PATTERN,
+            classes,
+            segments,
             unknown + found.dropped,
             found.pattern,
         )
@@ -168,7 +164,7 @@ class Patterns:
 
 def best(matches: Iterable[Found]) -> Found | None:
     """Of several drops that match, the one with most examples behind it."""
-    return max(matches, key=lambda found: found.pointer.votes, default=None)
+    return max(matches, key=lambda found: found.pointer.examples, default=None)
 
 
 def elect(votes: Counter[str]) -> Pointer | None:
@@ -184,16 +180,18 @@ def elect(votes: Counter[str]) -> Pointer | None:
     return None
 
 
-def weight(example: Clause, segments: list[Segment]) -> int:
-    """An example that is its pattern, with no word lost on the way, has more say over it."""
-    return WHOLE_EXAMPLE_VOTES if sum(map(len, segments)) == len(example.words) else 1
+def compile_literal(examples: list[tuple[Clause, str]]) -> dict[str, str]:
+    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for clause, meaning in examples:
+        votes[literal_key(clause)][meaning] += 1
+    return {text: winner.meaning for text, tally in votes.items() if (winner := elect(tally))}
 
 
 def compile_tables(
     examples: list[tuple[Clause, str]], lexicon: Lexicon, grammar: Grammar
 ) -> Tables:
     """Store each example's pattern. No order of files or examples changes the result."""
-    tables = Tables({}, {}, {})
+    tables = Tables(compile_literal(examples), {}, {}, {})
     matcher = Patterns(tables, lexicon, grammar)
     segmented = [(lexicon.segments(lexicon.classes(c.words)), c, name) for c, name in examples]
     # Simple patterns come first, because complex ones are made of their meanings.
@@ -206,7 +204,7 @@ def compile_tables(
                 )
                 if clause.relative in PARENTS and broad(meaning) in PARENTS:
                     meaning = asked_of(PARENTS[0], meaning)  # the pattern does not say which
-                votes[NOT * clause.negated + key][meaning] += weight(clause, segments)
+                votes[NOT * clause.negated + key][meaning] += 1
         for pattern, tally in votes.items():
             if pointer := elect(tally):
                 stored[pattern] = pointer

@@ -7,8 +7,10 @@ import msgspec
 from parry.language.clauses import Clause
 
 Route = Literal["exact", "fuzzy", "inferred", "keyword", "default", "crisis"]
-# Stages that recognise a listed lead-in, and an example word for word.
-LEAD_IN, EXAMPLE = "lead-in", "example"
+# Stages that recognise a listed lead-in, an example word for word, and a stored pattern.
+LEAD_IN, EXAMPLE, PATTERN = "lead-in", "example", "pattern"
+# Degrees of confidence.
+DOUBTFUL, CLEAR, CERTAIN = 0.55, 0.75, 0.97
 
 
 class Match(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -7,7 +7,6 @@ training data would otherwise stay in the memory of the chat.
 import os
 import sys
 import warnings
-from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -26,6 +25,7 @@ from parry.cache import cached, fingerprint
 from parry.case.folder import read_folder
 from parry.case.parse import parse_language
 from parry.language.lexicon import Lexicon
+from parry.language.words import plain_words
 from parry.meanings import broad, topic_of
 from parry.recognition.encoder import Encoder, Vectors
 from parry.recognition.knowledge import Example, english_words, read_examples
@@ -34,19 +34,14 @@ from parry.recognition.learned import (
     Refiner,
     Trained,
     phrase_features,
-    plain_words,
     softmax,
     word_features,
 )
-from parry.recognition.patterns import elect
+from parry.recognition.patterns import literal_key
 from parry.terminal import progress
 
 EMBEDDED_TOPICS_KEPT = 150
-EPOCHS, BATCH, STEP, DROPOUT = 6, 512, 0.004, 0.2
-
-
-def text_of(example: Example) -> str:
-    return " ".join(plain_words(example[0].words))
+EPOCHS, BATCH, STEP, DROPOUT = 5, 512, 0.0045, 0.2
 
 
 def embed_examples(examples: list[Example], encoder: Encoder, encoder_hash: str) -> Vectors:
@@ -63,7 +58,8 @@ def embed_examples(examples: list[Example], encoder: Encoder, encoder_hash: str)
         return np.frombuffer(stored, dtype="<f2").reshape(len(texts), -1).astype(np.float32)
 
     topics = [
-        list(map(text_of, group)) for _, group in groupby(examples, lambda each: topic_of(each[1]))
+        [literal_key(clause) for clause, _ in group]
+        for _, group in groupby(examples, lambda each: topic_of(each[1]))
     ]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         vectors = pool.map(embed, topics)
@@ -74,7 +70,7 @@ def fit_margins(
     features: csr_matrix, labels: np.ndarray, rarity: np.ndarray, cost: float
 ) -> np.ndarray:
     """A linear SVM's weights with each feature's rarity folded in, and a last row of biases."""
-    model = LinearSVC(C=cost, tol=0.01, dual=True, random_state=0).fit(features, labels)
+    model = LinearSVC(C=cost, tol=0.1, dual=True, random_state=0).fit(features, labels)
     weights = np.vstack([model.coef_.T * rarity[:, None], model.intercept_])
     return weights if weights.shape[1] > 1 else np.hstack([-weights, weights])
 
@@ -110,13 +106,6 @@ def fit_softmax(vectors: Vectors, labels: np.ndarray) -> np.ndarray:
     return np.vstack([weights / spread, -mean @ weights / spread])
 
 
-def known_examples(examples: list[Example]) -> dict[str, str]:
-    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for example in examples:
-        votes[text_of(example)][example[1]] += 1
-    return {text: winner.meaning for text, tally in votes.items() if (winner := elect(tally))}
-
-
 def train(examples: list[Example], vectors: Vectors, lexicon: Lexicon) -> Trained:
     def features_of(example: Example) -> list[str]:
         words = example[0].words
@@ -144,15 +133,16 @@ def train(examples: list[Example], vectors: Vectors, lexicon: Lexicon) -> Traine
             name: fit_refiner(features[rows], fine[rows], rarity) for name, rows in refined.items()
         }
 
-    steps: list[Callable[[], Any]] = [
-        fit_words,
-        fit_refiners,
-        lambda: Matrix.of(fit_softmax(vectors, fine)),
-    ]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    # The SVMs take turns, because liblinear has one random generator for all threads.
+    with (
+        ThreadPoolExecutor(1) as pool,
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        softmax_weights = pool.submit(fit_softmax, vectors, fine)
+        steps: list[Callable[[], Any]] = [fit_words, fit_refiners, softmax_weights.result]
         words, refiners, sentences = (step() for step in progress(steps, "Learning from them"))
     names = vectorizer.get_feature_names_out().tolist()
-    return Trained(labels, known_examples(examples), names, words, refiners, sentences)
+    return Trained(labels, names, words, refiners, Matrix.of(sentences))
 
 
 def main(case: str, model: str, tokenizer: str, encoder_hash: str) -> None:

@@ -1,41 +1,34 @@
-"""Reading a whole turn: each clause in the light of his last reply, and which is the question."""
-
-from collections.abc import Mapping
-from typing import NamedTuple
+"""Reading a whole turn: which clauses belong together, and which is the question."""
 
 from msgspec.structs import replace
 
-from parry.language.clauses import FAMILY, Clause
-from parry.meanings import FOLLOW_UP, PARENTS, asked_of, broad, topic_of, within
+from parry.language.clauses import Clause
+from parry.meanings import broad, within
 from parry.recognition.knowledge import Knowledge
-from parry.recognition.reading import EXAMPLE, LEAD_IN, Match, Reading, Recogniser
+from parry.recognition.reading import (
+    CERTAIN,
+    CLEAR,
+    DOUBTFUL,
+    EXAMPLE,
+    LEAD_IN,
+    Reading,
+    Recogniser,
+)
+from parry.recognition.reference import VAGUE, ClauseReader, Context
 
-MAX_CLAUSES = 12  # of a longer turn, the end is read
-LONGEST_ELLIPSIS = 4  # "what about your mother"
-# Degrees of confidence.
-DOUBTFUL, CLEAR, CERTAIN = 0.55, 0.75, 0.97
+MAX_CLAUSES = 40  # of a longer turn, the end is read
 TELLING = ("stance.empathy", "social.introduce")  # the remarks that most deserve a reply
 SUMMARY = "social.summary"
-VAGUE = frozenset((FOLLOW_UP, "talk.and_you"))
-
-
-class Context(NamedTuple):
-    """What his last reply was about, and what its pronouns stand for."""
-
-    subject: str | None = None
-    refers: Mapping[str, str] = {}
 
 
 class TurnReader:
     def __init__(self, knowledge: Knowledge, recogniser: Recogniser) -> None:
         grammar = knowledge.language.grammar
         self.rules, self.recogniser = knowledge.rules, recogniser
-        self.meanings, self.pronouns = knowledge.language.meanings, grammar.pronouns
-        self.about_others = frozenset(grammar.about_others)
-        self.remarks = frozenset(grammar.remarks)
+        self.clause_reader = ClauseReader(knowledge, recogniser)
+        self.remarks, self.weak = self.clause_reader.remarks, self.clause_reader.weak
         self.anaphors = frozenset((*grammar.pronouns, *grammar.anaphors))
         self.joint = frozenset(grammar.joint)
-        self.weak = self.remarks | VAGUE
 
     def read(self, clauses: list[Clause], context: Context) -> list[Reading]:
         readings: list[Reading] = []
@@ -82,78 +75,14 @@ class TurnReader:
         return [] if within(whole.meaning, self.joint) else list(items.values())
 
     def read_clause(self, clause: Clause, context: Context) -> Reading:
-        resolved = None
-        if clause.lead_in:
-            match = Match(clause.lead_in, "exact", 1.0, LEAD_IN)
-        else:
-            match = self.recognise(clause, context.subject)
-            open_to_it = (
-                match.confidence < CLEAR
-                or (within(match.meaning, VAGUE) and len(clause.words) > 2)
-                or within(context.subject, ("family",))
-            )
-            if open_to_it and (filled := self.fill_pronouns(clause, context.refers)):
-                fuller = self.recognise(filled, context.subject)
-                if fuller.meaning and not within(fuller.meaning, self.weak):
-                    if within(match.meaning, VAGUE):
-                        resolved = fuller.meaning
-                    elif not within(match.meaning, self.remarks) and (
-                        (filled.relative and within(context.subject, ("family",)))
-                        or fuller.confidence > match.confidence
-                    ):
-                        clause, match = filled, fuller
-        whose = None
-        if clause.relative and (clause.about_relative or within(match.meaning, ("family",))):
-            whose = "family" if clause.relative == FAMILY else clause.relative.rpartition(".")[2]
-        return Reading(
-            clause.words,
-            match.meaning,
-            whose,
-            clause.negated,
-            match.confidence,
-            clause.asks,
-            clause.question,
-            match,
-            resolved,
-            self.read_claims(clause) if match.meaning == SUMMARY else (),
+        """A clause's reading. That of a summary holds a reading of each thing that it claims."""
+        reading = self.clause_reader.read(clause, context)
+        if reading.meaning != SUMMARY:
+            return reading
+        parts = (
+            self.rules.clause(part, False) for part in self.rules.items(clause.words)[:MAX_CLAUSES]
         )
-
-    def read_claims(self, summary: Clause) -> tuple[Reading, ...]:
-        parts = self.rules.items(summary.words)[:MAX_CLAUSES]
-        claims = (self.rules.clause(part, False) for part in parts if part != summary.words)
-        return tuple(self.read_clause(claim, Context()) for claim in claims)
-
-    def fill_pronouns(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:
-        """The clause with its first pronoun replaced by whoever his last reply spoke of."""
-        if refers and not clause.relative and not self.pronouns.keys().isdisjoint(clause.words):
-            for at, word in enumerate(clause.words):
-                if word in self.pronouns and (referent := refers.get(self.pronouns[word])):
-                    words = (*clause.words[:at], *referent.lower().split(), *clause.words[at + 1 :])
-                    return self.rules.clause(words, bool(clause.asks))
-        return None
-
-    def recognise(self, clause: Clause, subject: str | None) -> Match:
-        match = self.recogniser.recognise(clause, subject and topic_of(subject))
-        if clause.relative and (moved := self.move_to_relative(clause, match.meaning, subject)):
-            route = "fuzzy" if match.route == "default" else match.route
-            return replace(match, meaning=moved, route=route)
-        return match
-
-    def move_to_relative(
-        self, clause: Clause, meaning: str | None, subject: str | None
-    ) -> str | None:
-        """A relative moves the question to that person. None, if it is theirs already."""
-        relative = clause.relative
-        assert relative
-        is_ellipsis = len(clause.words) <= LONGEST_ELLIPSIS and meaning in (relative, None)
-        if is_ellipsis and within(subject, PARENTS) and not within(subject, (relative,)):
-            meaning = subject  # "And your mother?" asks the same again
-        if meaning and relative in PARENTS and broad(meaning) in PARENTS:
-            same_question = asked_of(relative, meaning)
-            return same_question if same_question in self.meanings else relative
-        if meaning and clause.about_relative and not within(meaning, self.about_others):
-            return relative
-        return None
+        return replace(reading, claims=tuple(self.clause_reader.read(p, Context()) for p in parts))
 
     def main(self, readings: list[Reading]) -> Reading | None:
         """The question rather than its lead-in, and the last of several."""

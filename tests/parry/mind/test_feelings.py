@@ -67,7 +67,7 @@ def test_a_stronger_temperament_walks_out_sooner():
 
 def test_once_he_has_walked_out_he_stays_out(model):
     patient = Patient(model)
-    turns = [patient.ask(text) for text in [*INSULTS, "How old are you?"]]
+    turns = [patient.ask(text) for text in [*INSULTS * 2, "How old are you?"]]
     assert turns[-1].ended
     assert turns[-1].answered == ()
 
