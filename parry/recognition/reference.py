@@ -1,0 +1,111 @@
+"""Reading one clause in its context: what its pronouns stand for, and whom it asks about."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from parry.language.clauses import ANY, FAMILY, Clause
+from parry.meanings import FOLLOW_UP, PARENTS, asked_of, broad, topic_of, within
+from parry.recognition.knowledge import Knowledge
+from parry.recognition.reading import CLEAR, LEAD_IN, Match, Reading, Recogniser
+
+VAGUE = frozenset((FOLLOW_UP, "talk.and_you"))  # meanings with no subject of their own
+FAMILY_TOPIC = (topic_of(FAMILY),)
+LONGEST_ELLIPSIS = 4  # "what about your mother"
+
+
+class Context(NamedTuple):
+    """What his last reply was about, and what its pronouns stand for."""
+
+    subject: str | None = None
+    refers: Mapping[str, str] = {}
+
+
+class ClauseReader:
+    def __init__(self, knowledge: Knowledge, recogniser: Recogniser) -> None:
+        grammar = knowledge.language.grammar
+        self.rules, self.recogniser = knowledge.rules, recogniser
+        self.meanings, self.pronouns = knowledge.language.meanings, grammar.pronouns
+        self.about_others = frozenset(grammar.about_others)
+        self.remarks = frozenset(grammar.remarks)
+        self.weak = self.remarks | VAGUE
+
+    def read(self, clause: Clause, context: Context) -> Reading:
+        resolved = None
+        if clause.lead_in:
+            match = Match(clause.lead_in, "exact", 1.0, LEAD_IN)
+        else:
+            match = self.recognise(clause, context.subject)
+            if context.refers and (found := self.with_referent(clause, match, context)):
+                if within(match.meaning, VAGUE):
+                    resolved = found[1].meaning  # a follow-up keeps its own name
+                else:
+                    clause, match = found
+        whose = None
+        if clause.relative and (clause.about_relative or within(match.meaning, FAMILY_TOPIC)):
+            whose = "family" if clause.relative == FAMILY else clause.relative.rpartition(".")[2]
+        return Reading(
+            clause.words,
+            match.meaning,
+            whose,
+            clause.negated,
+            match.confidence,
+            clause.asks,
+            clause.question,
+            match,
+            resolved,
+        )
+
+    def with_referent(
+        self, clause: Clause, match: Match, context: Context
+    ) -> tuple[Clause, Match] | None:
+        """The clause with its pronoun filled in, and its match, if that is the better reading."""
+        if within(match.meaning, self.remarks) or not (filled := self.fill(clause, context.refers)):
+            return None
+        of_relative = bool(filled.relative) and within(context.subject, FAMILY_TOPIC)
+        is_vague = within(match.meaning, VAGUE)
+        if not (of_relative or is_vague or match.confidence < CLEAR):
+            return None
+        fuller = self.recognise(filled, context.subject)
+        if not fuller.meaning or within(fuller.meaning, self.weak):
+            return None
+        # The words filled in can drown the question, and point back to their own source.
+        is_echo = fuller.meaning == context.subject
+        is_better = not is_echo and (is_vague or fuller.confidence > match.confidence)
+        return (filled, fuller) if of_relative or is_better else None
+
+    def fill(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:
+        """The clause with its first pronoun replaced by whoever his last reply spoke of."""
+        if not clause.relative and not self.pronouns.keys().isdisjoint(clause.words):
+            for at, word in enumerate(clause.words):
+                if word in self.pronouns and (referent := refers.get(self.pronouns[word])):
+                    words = (*clause.words[:at], *referent.lower().split(), *clause.words[at + 1 :])
+                    return self.rules.clause(words, bool(clause.asks))
+        return None
+
+    def recognise(self, clause: Clause, subject: str | None) -> Match:
+        match = self.recogniser.recognise(clause, subject and topic_of(subject))
+        if clause.relative and (moved := self.move_to_relative(clause, match.meaning, subject)):
+            route = "fuzzy" if match.route == "default" else match.route
+            return replace(match, meaning=moved, route=route)
+        return match
+
+    def move_to_relative(
+        self, clause: Clause, meaning: str | None, subject: str | None
+    ) -> str | None:
+        """A relative moves the question to that person. None, if it is theirs already."""
+        relative, words = clause.relative, clause.words
+        assert relative
+        is_bare = len(words) <= LONGEST_ELLIPSIS and (
+            clause.asks == ANY or words[1:2] == ("about",)
+        )
+        changes_parent = relative in PARENTS and within(subject, {*PARENTS} - {relative})
+        if is_bare and changes_parent and meaning in (relative, None):
+            meaning = subject  # "And your mother?" asks the same again
+        if meaning and relative in PARENTS and broad(meaning) in PARENTS:
+            same_question = asked_of(relative, meaning)
+            return same_question if same_question in self.meanings else relative
+        if meaning and clause.about_relative and not within(meaning, self.about_others):
+            return relative
+        return None
