@@ -82,15 +82,24 @@ def most_missed(ranked: list[Graded]) -> list[tuple[str, int, int]]:
     return [(i.title + " (must-ask)" * i.must, missed[i], applied[i]) for i in musts + others]
 
 
+def notes_on(grade: Grade) -> list[str]:
+    """A doubtful turn is quoted only where the result hangs on it."""
+    listed = {
+        "Missed": [mark.name for mark in grade.missed_must_ask if not mark.doubt],
+        "In doubt": [f"{mark.name} (turn {mark.turn})" for mark in grade.to_review],
+        "Corrected": [mark.name for mark in grade.marks if mark.correction],
+    }
+    brief = [f"{label}: {', '.join(names)}" for label, names in listed.items() if names]
+    return (review_lines(grade) if grade.result == REVIEW else brief) + grade.cautions
+
+
 def class_text(ranked: list[Graded]) -> str:
     rubric = ranked[0].grade.rubric
     lines = [f"{'Rank':>4}  {'Score':>5}  {'Result':<12}  Interview"]
     for rank, each in zip(ranks(ranked), ranked, strict=True):
         grade = each.grade
         lines.append(f"{rank:>4}  {grade.score:>5.1f}  {grade.result:<12}  {each.name}")
-        missed = ", ".join(mark.name for mark in grade.missed_must_ask if not mark.doubt)
-        notes = [f"Missed: {missed}"] * bool(missed) + review_lines(grade) + grade.cautions
-        lines += [f"{'':<29}{note}" for note in notes]
+        lines += [f"{'':<29}{note}" for note in notes_on(grade)]
     results = Counter(each.grade.result for each in ranked)
     lines.append(
         f"\nOf {counted(len(ranked), 'interview')}: {results[PASS]} passed,"
@@ -100,7 +109,7 @@ def class_text(ranked: list[Graded]) -> str:
         lines.append("\nMost missed:")
         lines += [f"{count:>4} of {of:<4}{title}" for title, count, of in missed_items]
     station = f", station {rubric.station}" if rubric.station else ""
-    lines.append(f"\nChecklist {rubric.version}{station}. {pass_mark_note(rubric.pass_mark)}")
+    lines.append(f"\nChecklist {rubric.version}{station}.\n{pass_mark_note(rubric.pass_mark)}")
     return "\n".join(lines)
 
 

@@ -41,7 +41,7 @@ class Grade:
 
     @property
     def score(self) -> float:
-        return round(sum(part.points for part in self.parts), 1)
+        return max(0.0, round(sum(part.points for part in self.parts), 1))
 
     @property
     def misses(self) -> list[Mark]:
@@ -115,8 +115,9 @@ def technique_part(grade: Grade) -> Part:
     working = (
         f"({rules.open_part:g} × {technique.openness:.3f} for open questions"
         f" + {1 - rules.open_part:g} × {technique.empathy_shown} ÷ {technique.empathy_wanted}"
-        f" for empathy − {rules.fault_cost:g} × {len(technique.faults)} for faults, or 0 if less)"
+        f" for empathy − {rules.fault_cost:g} × {len(technique.faults)} for faults)"
     )
+    working += ", held at −1" * (technique.share == -1)
     return part("technique", technique.share, scoring.points.technique, working)
 
 

@@ -44,6 +44,8 @@ def cautions(header: Header, rubric: Rubric) -> list[str]:
         notes.append(f"Taken as the station {station!r}, but not graded as it (see --station).")
     if is_foreign(header, rubric):
         notes.append("Taken with another case, so only its words are graded (see --case).")
+    elif signature.model not in READERS:
+        notes.append("Graded from its words alone, with no follow-ups or cues for empathy.")
     elif signature.case and signature.case != rubric.case.folder.case_hash:
         notes.append("Taken with another case, or another version of this one.")
     if signature.temperament not in (None, rubric.case.script.case.person.temperament):

@@ -10,6 +10,7 @@ from harness.grading.marks import Mark, first_disclosures
 from harness.grading.plot import plot_of
 from harness.grading.rubric import Rubric
 from harness.pages import render
+from parry.errors import ParryError
 from parry.meanings import OTHER
 from parry.patient import Patient
 from parry.recognition.reading import Reading
@@ -26,9 +27,10 @@ class Secret(NamedTuple):
 def patient_at_start(grade: Grade) -> Patient:
     """Him before the first turn, for his findings and resting state. He need understand nothing."""
     signature, case = grade.header.signature, grade.rubric.case
-    known = signature.temperament in case.script.case.mind.temperaments
-    temperament = signature.temperament if known else None
-    return Patient("random", signature.seed or 0, case, signature.date, temperament)
+    try:
+        return Patient("random", signature.seed or 0, case, signature.date, signature.temperament)
+    except ParryError:  # a temperament that this case lacks, or a damaged date
+        return Patient("random", signature.seed or 0, case)
 
 
 def secrets_of(grade: Grade, patient: Patient) -> list[Secret]:
@@ -44,11 +46,10 @@ def secrets_of(grade: Grade, patient: Patient) -> list[Secret]:
 
 
 def heard_as(reading: Reading, rubric: Rubric) -> str:
-    gist = rubric.case.script.gist
     if meaning := reading.resolved or reading.meaning:
         return f"{meaning} ({reading.confidence:.0%})"
     least = rubric.files.scoring.credit.runner_up
-    guesses = [gist(name) for name, p in reading.trace.runners_up if p >= least and name != OTHER]
+    guesses = [name for name, p in reading.trace.runners_up if p >= least and name != OTHER]
     return "not understood" + (f" (perhaps {', or '.join(guesses)})" if guesses else "")
 
 

@@ -20,7 +20,8 @@ def best_cut(sound: Sequence[float], unsound: Sequence[float]) -> float:
         return failed * len(unsound) + passed * len(sound), low - high
 
     low, high = min(pairwise(sorted({0.0, *sound, *unsound, 100.0})), key=cost)
-    return round((low + high) / 2, 2)
+    middle = (low + high) / 2
+    return round(middle) if low < round(middle) < high else round(middle, 2)
 
 
 def tried(mark: float, sound: Sequence[Grade], unsound: Sequence[Grade]) -> PassMark:

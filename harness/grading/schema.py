@@ -24,6 +24,7 @@ class Item(Data, frozen=True):
     why: str
     ask: str
     unless: Texts = ()
+    words: Texts = ()
     must: bool = False
     own: bool = False
     stated: bool = False

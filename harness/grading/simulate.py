@@ -68,7 +68,9 @@ class Trainee:
         files, waiting = self.rubric.files, [i for i in self.rubric.items.values() if i.after]
         items = items[::-1]
         while items:
-            turn = self.say(self.question(items.pop()))
+            turn = self.say(self.question(item := items.pop()))
+            if not turn.meaning:  # anyone would put it another way
+                turn = self.say(item.ask)
             cue = turn.disclosed or any(within(m, files.particulars.cues) for m in turn.answered)
             if (cue or not files.particulars.cues) and self.chance.random() < empathy:
                 self.say(self.wording(files.scoring.technique.empathy))

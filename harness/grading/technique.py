@@ -104,7 +104,7 @@ def judge_technique(turns: Turns, rubric: Rubric) -> Technique:
     by_meaning = {meaning: move for move in scoring.moves.values() for meaning in move.meanings}
     moves = [(n, move) for n, turn in turns.items() for move in moves_in(turn, scoring, by_meaning)]
     cost = rules.fault_cost * sum(move.mark == "fault" for _, move in moves)
-    share = max(0.0, rules.open_part * openness + (1 - rules.open_part) * shown / wanted - cost)
+    share = max(-1.0, rules.open_part * openness + (1 - rules.open_part) * shown / wanted - cost)
     return Technique(
         open_turns, closed_turns, empathic, chances, moves, openness, shown, wanted, share
     )

@@ -1,0 +1,87 @@
+import shlex
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from harness.grading.chat import debrief_text, grading_faults, station_brief
+from harness.grading.page import debrief_html
+from parry.case.folder import read_folder
+from parry.errors import ParryError
+from parry.transcript import write_transcript
+
+
+def faults_in(case, rubric):
+    script = rubric.case.script
+    found = grading_faults(
+        read_folder(case), script.knowledge.language.meanings, script.case.findings
+    )
+    return list(map(str, found))
+
+
+def test_the_debrief_ends_with_a_command_that_writes_the_page(
+    interview, parry_cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    transcript, path = interview("Do you drink alcohol?", station="risk"), tmp_path / "my go.jsonl"
+    write_transcript(path, transcript)
+    text = debrief_text(transcript, path)
+    assert text.splitlines()[1].startswith("1. Thoughts of suicide")
+    again = parry_cli(*shlex.split(text.splitlines()[-1])[1:])
+    assert again.stdout.strip() in text
+    assert "station risk" in (tmp_path / "my go.html").read_text("utf-8")
+
+
+def test_stations_have_a_brief_and_minutes(interview):
+    header = interview().header
+    assert station_brief(header, "Risk")[1] == 7
+    with pytest.raises(ParryError, match="psychosis, risk"):
+        station_brief(header, "mania")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("checklist", '"risk.weapons"', '"risk.wepons"', "did you mean 'risk.weapons'"),
+        ("checklist", 'title = "Weapons"', 'titel = "Weapons"', "did you mean 'title'"),
+        ("checklist", 'phase = "thought"', 'phase = "ideas"', "no phase 'ideas'"),
+        ("checklist", "format = 1", "format = 2", "newer PARRY"),
+        ("procedure", "stay = 0.7", "stay = 7", "stay"),
+        ("scoring", "coverage = 50", "coverage = 60", "add up to 110"),
+        ("stations", '"grandiosity"', '"grandeur"', "no such item"),
+        ("case", 'after = "weapon"', 'after = "sword"', "no such finding"),
+    ],
+)
+def test_a_fault_names_its_file_and_line(own_case, rubric, name, old, new, cause):
+    path = own_case / "grading" / f"{name}.toml"
+    text = path.read_text("utf-8")
+    path.write_text(text.replace(old, new, 1), "utf-8")
+    line = text[: text.index(old)].count("\n") + 1
+    [fault] = faults_in(own_case, rubric)
+    assert fault.startswith(f"{path}:{line}: ")
+    assert cause in fault
+
+
+def test_the_general_files_stand_without_franks(own_case, rubric, interview, tmp_path):
+    (own_case / "grading" / "case.toml").unlink()
+    assert faults_in(own_case, rubric) == []
+    general = " ".join(path.read_text("utf-8") for path in (own_case / "grading").iterdir())
+    assert not [word for word in ("frank", "bookie", "mafia") if word in general.lower()]
+    shutil.rmtree(own_case / "grading")
+    assert "Covered 1 of" in debrief_text(interview("Do you drink?", case=own_case), tmp_path)
+
+
+def test_the_page_shows_findings_and_keeps_text_as_text(rubric, interview, winning_trust, parry3):
+    transcript = interview(*winning_trust, "Do you have any weapons?", "<b>x</b>", student="<i>A")
+    with ThreadPoolExecutor(4) as pool:
+        [page] = set(pool.map(lambda _: debrief_html(transcript, rubric), range(8)))
+    disclosed, held = page.split("What the patient disclosed")[1].split("was holding back")
+    assert "in case they come for him" in disclosed
+    assert "wished that he were dead" in held
+    assert "<polyline" in page
+    assert "&lt;b&gt;x" in page
+    assert not [markup for markup in ("<b>", "<i>", "{weapon") if markup in page]
+
+
+def test_an_interview_without_turns_has_a_page(rubric, interview):
+    assert "Fail: 0 of 100" in debrief_html(interview(), rubric)
