@@ -1,5 +1,6 @@
 """The `parry` command: a table of subcommands, each loaded only when it is run."""
 
+import gc
 import io
 import os
 import sys
@@ -29,6 +30,8 @@ SUBCOMMANDS = {
     "failures": ("harness.failures", "List a study's low-rated pairs by cause."),
     "power": ("harness.report.commands", "Say how large a study must be."),
 }
+# Loading makes many objects and no garbage; at the default, collecting slows every start.
+GC_THRESHOLD = 200_000
 OWN_OPTIONS = ("--help", "-h", "--version")
 
 
@@ -74,6 +77,7 @@ def parry() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(GC_THRESHOLD)
     # All text is UTF-8, whatever the locale.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -19,15 +19,22 @@ Rows = NDArray[np.intp]
 
 
 class Matrix(msgspec.Struct, frozen=True):
+    """Weights as 16-bit whole numbers of a unit, which halves the memory of a chat."""
+
     columns: int
+    unit: float
     data: bytes
 
     @classmethod
     def of(cls, values: NDArray[np.floating]) -> "Matrix":
-        return cls(values.shape[1], np.ascontiguousarray(values, dtype="<f4").tobytes())
+        unit = float(np.abs(values).max()) / np.iinfo(np.int16).max or 1.0
+        return cls(values.shape[1], unit, np.rint(values / unit).astype("<i2").tobytes())
+
+    def units(self) -> NDArray[np.int16]:
+        return np.frombuffer(self.data, dtype="<i2").reshape(-1, self.columns)
 
     def array(self) -> Vectors:
-        return np.frombuffer(self.data, dtype="<f4").reshape(-1, self.columns)
+        return self.units() * np.float32(self.unit)
 
 
 class Refiner(msgspec.Struct, frozen=True):
@@ -68,7 +75,8 @@ class Learned:
     def __init__(self, trained: Trained, lexicon: Lexicon) -> None:
         self.labels, self.lexicon = trained.labels, lexicon
         self.rows = {feature: row for row, feature in enumerate(trained.features)}
-        self.words, self.sentences = trained.words.array(), trained.sentences.array()
+        self.words, self.unit = trained.words.units(), np.float32(trained.words.unit)
+        self.biases, self.sentences = self.words[-1, :-1] * self.unit, trained.sentences.array()
         self.refiners = {
             meaning: (np.frombuffer(refiner.features, dtype="<i4"), refiner.weights.array())
             for meaning, refiner in trained.refiners.items()
@@ -90,10 +98,10 @@ class Learned:
         }
         found.update(*map(self.word_rows, roots))
         indices = np.array(sorted(found), dtype=np.intp)
-        total = np.ones(len(indices), dtype=np.float32) @ self.words.take(indices, axis=0)
+        total = self.words.take(indices, axis=0).sum(axis=0, dtype=np.float32) * self.unit
         unseen = sum(root not in rows for root in roots)
         length = (float(total[-1]) + UNSEEN_WEIGHT * unseen) ** 0.5 or 1.0
-        return total[:-1] / length + self.words[-1, :-1], indices, length
+        return total[:-1] / length + self.biases, indices, length
 
     def refinements_by_words(self, meaning: int, indices: Rows, length: float) -> Vectors:
         """The cheap model's score for each label within a meaning."""

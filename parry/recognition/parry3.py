@@ -21,10 +21,10 @@ def load_cascade(
 ) -> tuple[Cascade, str]:
     """The recogniser, and the hash of its encoder."""
     files = find_encoder(encoder_folder)
-    encoder = Encoder(*files)
     encoder_hash = fingerprint(file.read_bytes() for file in files)
 
     def build() -> bytes:
+        Encoder(*files)  # if it is damaged, say so here and not from the other process
         # -P keeps a stray numpy.py or parry/ in the user's folder from being imported.
         command = [sys.executable, "-P", "-m", "parry.recognition.training"]
         paths = (str(path.resolve()) for path in (folder.path, *files))
@@ -35,6 +35,7 @@ def load_cascade(
             raise ParryError("training parry3 failed; --model parry2 needs no training")
         return done.stdout
 
-    stored = cached("parry3", cache_key(folder.language_hash + encoder_hash), build)
-    learned = Learned(msgspec.msgpack.decode(stored, type=Trained), knowledge.lexicon)
-    return Cascade(knowledge, patterns, learned, encoder), encoder_hash
+    key = cache_key(folder.language_hash + encoder_hash)
+    trained = msgspec.msgpack.decode(cached("parry3", key, build), type=Trained)
+    learned = Learned(trained, knowledge.lexicon)
+    return Cascade(knowledge, patterns, learned, Encoder(*files)), encoder_hash
