@@ -26,6 +26,14 @@ class Action(msgspec.Struct, frozen=True):
     name: str
     label: str
     warning: str = ""
+    done: str = ""  # what to announce, where a screen reader would notice no change
+
+
+class Panel(msgspec.Struct, frozen=True):
+    """Lines that stay folded away until the interviewer opens them."""
+
+    title: str
+    lines: tuple[str, ...]
 
 
 class View(msgspec.Struct, frozen=True):
@@ -36,6 +44,9 @@ class View(msgspec.Struct, frozen=True):
     listening: bool = False
     actions: tuple[Action, ...] = ()
     link: tuple[str, str] | None = None  # the words and the address of a page to go on to
+    notice: str = ""
+    panels: tuple[Panel, ...] = ()
+    seconds_left: float | None = None
 
 
 class Conversation(Protocol):

@@ -1,3 +1,4 @@
+import { setClock } from "./clock.js";
 import { byId, call, complain, element, speech } from "./page.js";
 
 const [log, box] = [byId("log"), byId("text")];
@@ -12,16 +13,34 @@ const lines = (exchange) =>
 function actionButton(action) {
   const button = element("button", "", action.label);
   button.onclick = () => {
-    if (!action.warning || confirm(action.warning)) move({ action: action.name });
+    if (!action.warning || confirm(action.warning)) move({ action: action.name }, action.done);
   };
   return button;
 }
 
-function show(next) {
+function showLog(exchanges) {
   // Only new lines are added, so that a screen reader reads out only those.
-  const fresh = !view || view.title !== next.title || view.exchanges.length > next.exchanges.length;
-  if (fresh) log.replaceChildren();
-  log.append(...next.exchanges.slice(fresh ? 0 : view.exchanges.length).flatMap(lines));
+  const [old, now] = [view?.exchanges ?? [], exchanges].map((all) => all.map((e) => JSON.stringify(e)));
+  let kept = 0;
+  while (kept < old.length && old[kept] === now[kept]) kept++;
+  const nodes = exchanges.slice(0, kept).flatMap(lines).length;
+  [...log.children].slice(nodes).forEach((node) => node.remove());
+  log.append(...exchanges.slice(kept).flatMap(lines));
+}
+
+function panel({ title, lines }, at) {
+  const list = element("ul", "", ...lines.map((line) => element("li", "", line)));
+  Object.assign(list, { tabIndex: 0, ariaLabel: title }); // so that keys can scroll it
+  const details = element("details", "", element("summary", "", title), list);
+  return Object.assign(details, { name: "panel", open: byId("panels").children[at]?.open });
+}
+
+function show(next, done = "") {
+  const movedOn = view && view.title !== next.title;
+  showLog(next.exchanges);
+  setClock(next.seconds_left, () => busy || load());
+  byId("notice").textContent = next.notice || done;
+  byId("panels").replaceChildren(...next.panels.map(panel));
   document.title = byId("title").textContent = next.title;
   byId("about").textContent = next.about;
   byId("form").hidden = !next.listening;
@@ -30,12 +49,12 @@ function show(next) {
     const [words, href] = next.link;
     byId("actions").append(Object.assign(element("a", "", words), { href }));
   }
-  (next.listening && !(fresh && view) ? box : byId("title")).focus();
-  byId("talk").scrollTop = byId("talk").scrollHeight;
+  (next.listening && !movedOn ? box : byId("title")).focus();
+  byId("talk").scrollTop = next.exchanges.length ? byId("talk").scrollHeight : 0;
   view = next;
 }
 
-async function move(body) {
+async function move(body, done) {
   if (busy || !view) return;
   busy = box.readOnly = true;
   complain("");
@@ -46,7 +65,7 @@ async function move(body) {
     const arrived = !stale || (body.text && value.exchanges.at(-1)?.text === body.text);
     if (arrived) box.value = "";
     else complain("The interview had moved on, so that was not sent. This is where it stands.");
-    show(value);
+    show(value, arrived ? done : "");
   } catch (error) {
     complain(`Not sent: ${error.message}.`);
   }
@@ -59,8 +78,16 @@ byId("form").onsubmit = (event) => {
   if (box.value.trim()) move({ text: box.value.trim() });
 };
 
-try {
-  show((await call("state")).value);
-} catch (error) {
-  complain(`The interview did not load: ${error.message}. Reload the page.`);
+async function load() {
+  busy = true;
+  try {
+    show((await call("state")).value);
+    complain("");
+  } catch (error) {
+    setClock(null);
+    complain(`The interview did not load: ${error.message}. Reload the page.`);
+  }
+  busy = false;
 }
+
+await load();

@@ -1,0 +1,1 @@
+"""The practice page: a class interviews the patient in a browser."""

@@ -1,0 +1,90 @@
+"""`parry serve`: the interview and its debrief, for a class, in a browser."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from harness.web.options import server_options
+from parry.commands.options import FILE, json_option, model_option, seed_option, setting_options
+from parry.terminal import plain
+
+if TYPE_CHECKING:
+    from harness.practice.course import Course
+
+LINKS_FILE = "links.csv"
+
+
+def grade_command(course: "Course") -> str:
+    options = {"--case": course.terms.case, "--station": course.terms.station}
+    given = [word for option, value in options.items() if value for word in (option, value)]
+    return shlex.join(["parry", "grade", str(course.store.folder), *given])
+
+
+def announce(course: "Course", base: str, as_json: bool) -> None:
+    from harness.practice.site import student_path, teacher_path
+    from parry.tables import write_table
+
+    folder, grade = course.store.folder, grade_command(course)
+    links = {name: base + student_path(course, key) for key, name in course.roster.items()}
+    if links:
+        sheet, teacher = course.store.private / LINKS_FILE, base + teacher_path(course)
+        write_table(sheet, ("name", "link"), links.items(), overwrite=True)
+        found: dict[str, object] = {"students": links, "teacher": teacher}
+        width = max(map(len, links))
+        lines = [
+            *(f"{name:<{width}}  {link}" for name, link in links.items()),
+            f"\nSend each student their own link only. The links are also in {sheet}",
+            f"Your own page, to see who has not finished and to release the debriefs:\n  {teacher}",
+        ]
+    else:
+        found, lines = {"address": f"{base}/"}, [f"Students open {base}/"]
+    lines += [f"Transcripts go to {folder}", f"To grade them:\n  {grade}"]
+    found |= {"folder": str(folder), "grade": grade}
+    click.echo(json.dumps(found) if as_json else plain("\n".join(lines)))
+
+
+@click.command()
+@click.option("--roster", type=FILE, help="Set an assignment for the names in this table or list.")
+@click.option("--station", metavar="NAME", help="Set a timed exam station: psychosis or risk.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The class's folder of transcripts.  [default: in your data folder]",
+)
+@server_options
+@model_option
+@seed_option(None)
+@setting_options
+@json_option
+def serve(
+    roster: Path | None,
+    station: str | None,
+    out: Path | None,
+    host: str,
+    port: int,
+    url: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Let a class interview the patient in a browser. Run it again to carry on.
+
+    With --roster, each student has a link and one attempt, and you release the debriefs.
+    """
+    from harness.practice.course import open_course
+    from harness.practice.roster import read_roster
+    from harness.practice.site import practice_app
+    from harness.practice.store import default_folder
+    from harness.web.server import address_of, listen, run
+
+    names = read_roster(roster) if roster else []
+    folder = out or default_folder(roster, station, settings["case"])
+    with listen(host, port) as listener:
+        course = open_course(folder.absolute(), names, station, settings)
+        announce(course, (url or address_of(listener)).rstrip("/"), as_json)
+        if host == "127.0.0.1" and not url:
+            click.echo("Only this machine can connect; --host 0.0.0.0 lets others in.", err=True)
+        click.echo("Ctrl-C stops the server.", err=True)
+        run(practice_app(course), listener)

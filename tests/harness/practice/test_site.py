@@ -1,0 +1,192 @@
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+import pytest
+
+from harness.practice.store import Attempt
+from parry import Patient
+from parry.errors import ParryError
+from parry.interview import settings_of
+from parry.transcript import read_transcript
+
+KIND = ["Hello, I'm Dr Lee.", "Why are you here?", "That sounds frightening.", "Any voices?"]
+RUDE = ["You are crazy.", "I don't believe you.", "Do you drink?", "How old are you?"]
+
+
+def transcripts(site):
+    return [read_transcript(path) for path in sorted(site.folder.glob("*.jsonl"))]
+
+
+def debrief(link):
+    return link.replace("/chat/", "/debrief/")
+
+
+def on(site, link):
+    return site.address + urlsplit(link).path
+
+
+def equals_solo_run(transcript):
+    patient = Patient(**settings_of(transcript.header))
+    solo = [patient.ask(turn.text) for turn in transcript.turns]
+    return [(t.reply, t.emotions) for t in solo] == [
+        (t.reply, t.emotions) for t in transcript.turns
+    ]
+
+
+def test_the_folder_holds_just_what_is_to_be_graded(serve_class, submit, move, ok):
+    site = serve_class()
+    names = ("../Łucja <b>", "Idle", "Undid", "Distressed")
+    spoke, _, undid, distressed = (submit(site.address, name=name) for name in names)
+    move(spoke, "Why are you here?")
+    move(undid, "Hello")
+    assert move(undid, action="undo").json["exchanges"] == []
+    assert "988" in move(distressed, "I want to kill myself").text
+    assert [each["student"] for each in ok("grade", site.folder, "--json")] == [names[0]]
+    assert not any(b"kill my" in p.read_bytes() for p in site.folder.rglob("*") if p.is_file())
+
+
+def test_students_at_once_equal_their_solo_runs_though_few_are_kept(
+    serve_class, submit, move, monkeypatch
+):
+    monkeypatch.setattr("harness.practice.course.PATIENTS_KEPT", 2)
+    site = serve_class()
+
+    def interview(script):
+        link = submit(site.address, name="Same name")
+        return [move(link, text) for text in script][-1].json["exchanges"]
+
+    scripts = [KIND, RUDE] * 3
+    with ThreadPoolExecutor(6) as pool:
+        shown = list(pool.map(interview, scripts))
+    assert [[each["text"] for each in exchanges] for exchanges in shown] == scripts
+    assert [equals_solo_run(each) for each in transcripts(site)] == [True] * 6
+    assert len(site.course.recent.interviews) == 2
+
+
+def test_an_interview_outlasts_a_restart_and_each_attempt_has_a_seed(
+    serve_class, submit, move, fetch
+):
+    link = submit(serve_class().address, name="A")
+    before = [move(link, text) for text in RUDE[:2]][-1].json
+    site = serve_class()
+    link = on(site, link)
+    assert fetch(f"{link}/state").json == before
+    move(link, RUDE[2])
+    assert "Debrief for A" in fetch(debrief(link)).text
+    for action in ("end", "again"):
+        move(link, action=action)
+    assert len(move(link, "Hello").json["exchanges"]) == 1
+    first, second = transcripts(site)
+    assert equals_solo_run(first) and len(first.turns) == 3
+    assert first.header.signature.seed != second.header.signature.seed
+
+
+def test_a_turn_that_cannot_be_saved_did_not_happen(serve_class, submit, move, monkeypatch):
+    def full(*args):
+        raise OSError("no space left")
+
+    site = serve_class()
+    move(link := submit(site.address, name="A"), KIND[0])
+    with monkeypatch.context() as patch:
+        patch.setattr("parry.interview.append_turn", full)
+        assert move(link, RUDE[0]).status == 503
+    assert len(move(link, KIND[1]).json["exchanges"]) == 2
+    assert equals_solo_run(*transcripts(site))
+
+
+@pytest.mark.parametrize("name", ["", " ", "?", "x" * 101, "A\x1b[2J"])
+def test_a_bad_name_is_refused(serve_class, submit, name):
+    assert submit(serve_class().address, name=name) == 400
+
+
+def test_limits_on_students_and_turns(serve_class, submit, move, monkeypatch):
+    monkeypatch.setattr("harness.practice.site.MAX_STUDENTS", 1)
+    monkeypatch.setattr("harness.practice.student.MAX_TURNS", 1)
+    link = submit(serve_class().address, name="A")
+    assert submit(serve_class().address, name="B") == 403
+    assert [move(link, text).status for text in KIND[:2]] == [200, 400]
+    assert move(link, action="end").status == 200
+
+
+def test_an_assignment_has_one_attempt_and_no_help(serve_class, submit, move, fetch):
+    site = serve_class("A", "B")
+    link = site.links["A"]
+    assert submit(site.address, name="C") == 404
+    view = move(link, "Hello").json
+    assert (view["panels"], view["link"]) == ([], None)
+    assert move(link, action="undo").status == 400
+    move(link, action="end")
+    link = on(serve_class("B", "a", "C"), link)
+    assert [move(link, action="again").status, move(link, "Hello").status] == [400, 409]
+
+
+def test_only_the_teacher_sees_the_class_and_releases_debriefs(serve_class, submit, move, fetch):
+    site = serve_class("A", "B", "C")
+    done, busy, _ = site.links.values()
+    move(busy, "Hello")
+    move(done, "Hello")
+    move(done, action="end")
+    assert "Not finished: 2 of 3" in fetch(site.teacher).text
+    as_teacher = done.replace("/chat/", "/class/")
+    assert [fetch(as_teacher).status, submit(as_teacher, debriefs="release")] == [404, 404]
+    assert [fetch(mistyped).status for mistyped in (done[:-1], done + "%C3%A9")] == [404, 404]
+    assert fetch(debrief(done)).status == 403
+    submit(site.teacher, debriefs="release")
+    site = serve_class("A", "B", "C")
+    assert [fetch(debrief(on(site, link))).status for link in (done, busy)] == [200, 403]
+    submit(site.teacher, debriefs="hold")
+    assert fetch(debrief(done)).status == 403
+
+
+def test_the_server_keeps_a_stations_clock(serve_class, move, fetch):
+    site = serve_class("A", station="Psychosis")
+    link, (key,) = site.links["A"], site.course.roster
+    assert "8 minutes" in fetch(f"{link}/state").json["about"]
+    assert move(link, "Hello").status == 409
+    assert 470 < move(link, action="start").json["seconds_left"] <= 480
+    step = move(link, "Hello").json["step"]
+    site.course.store.save(key, Attempt("A", started=time.time() - 481))
+    late = fetch(f"{link}/move", {"step": step, "text": "Any voices?"})
+    assert late.status == 409 and "Time is up" in late.json["notice"]
+    assert move(link, action="start").status == 400
+    (saved,) = transcripts(site)
+    assert len(saved.turns) == 1
+    assert saved.header.details == {"student": "A", "station": "psychosis"}
+
+
+def test_a_folder_in_use_keeps_its_terms(serve_class, move):
+    site = serve_class("A", "B")
+    move(site.links["A"], "Hello")
+    for names, station, cause in [
+        ("", None, "with --roster"),
+        ("AB", "risk", "without --station"),
+        ("CD", None, "another roster"),
+    ]:
+        with pytest.raises(ParryError, match=cause):
+            serve_class(*names, station=station)
+    (site.folder / "private" / "class.json").write_text('{"format": 2}')
+    with pytest.raises(ParryError, match="newer PARRY"):
+        serve_class("A", "B")
+
+
+def test_the_command_refuses_before_it_serves(tmp_path, refused, data_folder):
+    (tmp_path / "notes.txt").touch()
+    serve = ("serve", "--port=0", "--model=parry2")
+    assert "holds other files" in refused(*serve, "--out", tmp_path)
+    assert "no station 'x'" in refused(*serve, "--station=x")
+    assert not list(data_folder.iterdir())
+
+
+def test_the_command_says_where_transcripts_go(submit, move, ok):
+    command = [sys.executable, "-m", "parry", "serve", "--port=0", "--model=parry2", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            told = json.loads(server.stdout.readline())
+            move(submit(told["address"], name="A"), "Why are you here?")
+        finally:
+            server.kill()
+    assert [each["student"] for each in ok("grade", told["folder"], "--json")] == ["A"]
