@@ -30,6 +30,7 @@ from raters import (
     latency,
 )
 
+from harness.web.guards import PER_LINK
 from parry import Patient
 from parry.interview import settings_of
 from parry.transcript import read_transcript
@@ -80,7 +81,10 @@ class ClassServer(Server):
 async def class_run(
     server: ClassServer, students: int, turns: int, think: float
 ) -> tuple[dict[str, Any], Shown]:
-    paths = {f"s{n}": server.visit("/", f"name=s{n}") for n in range(students)}
+    paths = {}
+    for number in range(students):
+        paths[f"s{number}"] = server.visit("/", f"name=s{number}")
+        await asyncio.sleep(1 / PER_LINK)  # all join at one address, which has a limit
     up, shown, debriefs = asyncio.Event(), {}, Client(server)
     up.set()
 
@@ -128,7 +132,7 @@ async def measure(folder: Path, model: str, **load: Any) -> tuple[dict[str, Any]
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--students", type=click.IntRange(2, 1000), default=100)
 @click.option("--turns", type=click.IntRange(1, len(QUESTIONS + MORE)), default=20)
-@click.option("--think", type=click.FloatRange(0, 20), default=2.0, help="Mean seconds.")
+@click.option("--think", type=click.FloatRange(0, 20), default=1.0, help="Mean seconds.")
 @click.option("--model", default="parry3")
 def main(model: str, **load: Any) -> None:
     Patient(model)  # so that the server finds it compiled

@@ -72,7 +72,7 @@ class Course:
 
     def interview(self, student: str, path: Path, saved: Transcript | None) -> Interview:
         if saved:
-            shared = {name: self.settings.get(name) for name in ("case", "encoder")}
+            shared: dict[str, Any] = {k: self.settings.get(k) for k in ("case", "encoder")}
             return Interview(Patient(**settings_of(saved.header) | shared), path, saved)
         settings = dict(self.settings)
         if settings.get("seed") is None:
@@ -96,7 +96,7 @@ def open_course(
     rubric = load_rubric(load_case(case_path), station)
     settings = {**settings, "case": rubric.case}
     patient = Patient(**{**settings, "seed": 0})
-    patient.ask("Hello, how have you been keepign?")  # loads the speller and the encoder
+    patient.ask("Hello, how have you been keepign?")  # the slip loads the speller too
     brief, seconds = "", None
     if rubric.station:
         header = Header(signature=patient.signature, case_path=case_path)

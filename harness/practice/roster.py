@@ -53,7 +53,11 @@ def bare_list(path: Path) -> list[Line] | None:
         if not line or line.startswith("#") or (line.endswith(":") and not is_heading(line)):
             continue
         cell = ONE_CELL.fullmatch(line)
-        if not cell or ("," in line and any(map(is_heading, line.split(",")))):
+        if (
+            not cell
+            or line.count('"') % 2
+            or ("," in line and any(map(is_heading, line.split(","))))
+        ):
             return None
         found.append((number, line if cell["quoted"] is None else line[1:-1].replace('""', '"')))
     headings = [number for number, text in found if is_heading(text)]
@@ -77,6 +81,8 @@ def read_roster(path: Path) -> list[str]:
     lines: dict[str, int] = {}
     names = []
     for line, typed in name_column(path) if listed is None else listed:
+        if letters(typed) == "total":  # a spreadsheet's last row
+            continue
         try:
             name = tidy_name(typed)
         except ParryError as error:

@@ -28,10 +28,15 @@ function showLog(exchanges) {
   log.append(...exchanges.slice(kept).flatMap(lines));
 }
 
+function showLatest() {
+  byId("talk").scrollTop = log.hasChildNodes() ? byId("talk").scrollHeight : 0;
+}
+
 function panel({ title, lines }, at) {
   const list = element("ul", "", ...lines.map((line) => element("li", "", line)));
   Object.assign(list, { tabIndex: 0, ariaLabel: title }); // so that keys can scroll it
   const details = element("details", "", element("summary", "", title), list);
+  details.ontoggle = showLatest;
   return Object.assign(details, { name: "panel", open: byId("panels").children[at]?.open });
 }
 
@@ -50,7 +55,7 @@ function show(next, done = "") {
     byId("actions").append(Object.assign(element("a", "", words), { href }));
   }
   (next.listening && !movedOn ? box : byId("title")).focus();
-  byId("talk").scrollTop = next.exchanges.length ? byId("talk").scrollHeight : 0;
+  showLatest();
   view = next;
 }
 

@@ -47,13 +47,13 @@ def test_practice_by_keyboard_alone_on_a_phone(serve_class, page):
 
     first_line = page.get_by_role("log").locator("p").first.element_handle()
     reach(page, button(page, "Undo"))
-    expect(page.get_by_role("status").last).to_contain_text("taken back")
+    expect(page.locator("#notice[role=status]")).to_contain_text("taken back")
     expect(page.get_by_role("log")).not_to_contain_text("Do you drink?")
     assert first_line.evaluate("node => node.isConnected")  # or it would be read out again
 
     page.reload()
     reach(page, button(page, "End"))
-    expect(page.get_by_role("status")).to_contain_text("debrief is ready")
+    expect(page.locator("#notice")).to_contain_text("debrief is ready")
     reach(page, page.get_by_role("link", name="Debrief"))
     expect(page.get_by_role("heading", level=1)).to_have_text("Debrief for <b>A</b>")
     assert fits(page)

@@ -26,6 +26,7 @@ def roster(tmp_path):
         'Year 3\n\nNAME\n"Élève One",,\nPupil Two,,\n,,\n',
         "Year 3\nID;Student Name\n1;Élève One\n2;Pupil Two\n",
         "name, group\nÉlève One, red\nPupil Two, blue\n",
+        'Name\n"Élève\nOne"\nPupil Two\nTotal\n',
         "Last name,First name\nOne,Élève\nTwo,Pupil\n",
         "Full name\tSurname\nÉlève One\tOne\nPupil Two\tTwo\n",
     ],
