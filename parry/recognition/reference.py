@@ -10,7 +10,9 @@ from parry.meanings import FOLLOW_UP, PARENTS, asked_of, broad, topic_of, within
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.reading import CLEAR, LEAD_IN, Match, Reading, Recogniser
 
-VAGUE = frozenset((FOLLOW_UP, "talk.and_you"))  # meanings with no subject of their own
+VAGUE = frozenset(
+    (FOLLOW_UP, "talk.and_you", "talk.repeat")
+)  # meanings with no subject of their own
 FAMILY_TOPIC = (topic_of(FAMILY),)
 LONGEST_ELLIPSIS = 4  # "what about your mother"
 
@@ -63,9 +65,13 @@ class ClauseReader:
         """The clause with its pronoun filled in, and its match, if that is the better reading."""
         if within(match.meaning, self.remarks) or not (filled := self.fill(clause, context.refers)):
             return None
-        of_relative = bool(filled.relative) and within(context.subject, FAMILY_TOPIC)
+        # Only the referent can say whether "does he know?" is about a relative.
+        was_family = within(context.subject, FAMILY_TOPIC)
+        decisive = (
+            was_family if filled.relative else not was_family and within(match.meaning, PARENTS[:2])
+        )
         is_vague = within(match.meaning, VAGUE)
-        if not (of_relative or is_vague or match.confidence < CLEAR):
+        if not (decisive or is_vague or match.confidence < CLEAR):
             return None
         fuller = self.recognise(filled, context.subject)
         if not fuller.meaning or within(fuller.meaning, self.weak):
@@ -73,7 +79,7 @@ class ClauseReader:
         # The words filled in can drown the question, and point back to their own source.
         is_echo = fuller.meaning == context.subject
         is_better = not is_echo and (is_vague or fuller.confidence > match.confidence)
-        return (filled, fuller) if of_relative or is_better else None
+        return (filled, fuller) if decisive or is_better else None
 
     def fill(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:
         """The clause with its first pronoun replaced by whoever his last reply spoke of."""
