@@ -9,6 +9,7 @@ import msgspec
 
 from parry.errors import ParryError
 from parry.files import read_bytes, replace
+from parry.formats import UNREADABLE, refuse_newer
 from parry.turn import Signature, Turn
 
 FORMAT = 1
@@ -65,13 +66,10 @@ def append_turn(path: Path, turn: Turn) -> None:
 def read_header(line: bytes, path: Path) -> Header:
     try:
         stamp = msgspec.json.decode(line, type=Stamp)
-        if stamp.kind == KIND and stamp.format > FORMAT:
-            raise ParryError(
-                f"format {stamp.format} is from a newer PARRY; upgrade to open it", path
-            )
         if stamp.kind == KIND:
+            refuse_newer(stamp.format, FORMAT, path)
             return msgspec.json.decode(line, type=Header)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except UNREADABLE:
         pass
     raise ParryError("this is not a transcript that PARRY saved", path, 1)
 
@@ -86,7 +84,7 @@ def read_transcript(path: Path) -> Transcript:
         try:
             if line.strip():
                 turns.append(decoder.decode(line))
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        except UNREADABLE as error:
             if number < len(lines):
                 raise ParryError(f"this turn is damaged: {error}", path, number) from None
     return Transcript(header, tuple(turns))

@@ -7,7 +7,8 @@ from typing import Annotated
 import msgspec
 
 from parry.errors import ParryError
-from parry.files import read_bytes, read_text
+from parry.files import read_text
+from parry.formats import Stamp, read_json
 from parry.interview import data_folder
 from parry.language.typist import Typist, count_strokes, letters
 from parry.recognition.knowledge import Knowledge
@@ -17,10 +18,6 @@ FORMAT = 1
 SUFFIX = ".json"
 
 Pairs = list[tuple[str, str]]  # what was meant, and what was typed
-
-
-class Stamp(msgspec.Struct):
-    format: int
 
 
 class Profile(Stamp):
@@ -47,13 +44,7 @@ def read_profile(name: str | Path) -> Typist:
     path = Path(name) if Path(name).is_file() else profiles_folder() / f"{name}{SUFFIX}"
     if not path.is_file():
         raise ParryError(f"there is no typist {str(name)!r}; `parry typist learn` makes one")
-    content = read_bytes(path)
-    try:
-        if (version := msgspec.json.decode(content, type=Stamp).format) > FORMAT:
-            raise ParryError(f"format {version} is from a newer PARRY; upgrade to open it", path)
-        profile = msgspec.json.decode(content, type=Profile)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise ParryError(f"not a typist's profile: {error}", path) from None
+    profile = read_json(path, Profile, FORMAT, "a typist's profile")
     return Typist(profile.name, profile.counts)
 
 

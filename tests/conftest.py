@@ -63,3 +63,9 @@ def model(request):
 def own_case(tmp_path):
     """A copy of the shipped case to edit, which uses the shipped language."""
     return shutil.copytree(SHIPPED, tmp_path / "case", ignore=shutil.ignore_patterns("language"))
+
+
+@pytest.fixture
+def renewing():
+    """Whether recorded output is to be rewritten from what the program now prints."""
+    return bool(os.environ.get("PARRY_RENEW"))

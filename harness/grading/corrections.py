@@ -9,7 +9,7 @@ import msgspec
 from harness.grading.marks import Mark
 from parry import files
 from parry.cache import fingerprint
-from parry.errors import ParryError
+from parry.formats import Stamp, read_json
 from parry.interview import data_folder
 from parry.transcript import Transcript
 
@@ -23,10 +23,6 @@ class Correction(msgspec.Struct, frozen=True):
     earned: bool
     reason: str
     date: str
-
-
-class Stamp(msgspec.Struct):
-    format: int
 
 
 class Record(Stamp):
@@ -44,13 +40,7 @@ def key_of(transcript: Transcript) -> str:
 def read_corrections(path: Path) -> list[Correction]:
     if not path.exists():
         return []
-    text = files.read_text(path)
-    try:
-        if (found := msgspec.json.decode(text, type=Stamp).format) > FORMAT:
-            raise ParryError(f"format {found} is from a newer PARRY; upgrade to open it", path)
-        return msgspec.json.decode(text, type=Record).corrections
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise ParryError(f"this is not a file of corrections: {error}", path) from None
+    return read_json(path, Record, FORMAT, "a file of corrections").corrections
 
 
 def add_corrections(path: Path, new: Iterable[Correction]) -> None:

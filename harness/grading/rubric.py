@@ -62,8 +62,7 @@ def with_items_checked(source: Source) -> Source:
 
 def parse_files(sources: dict[str, Source]) -> Files:
     checklist = sources["checklist"]
-    if isinstance(found := checklist.table.get("format"), int) and found > schema.FORMAT:
-        raise checklist.fault(f"format {found} is from a newer PARRY; upgrade to open it", "format")
+    checklist.check_format(schema.FORMAT)
     return assemble(
         Files,
         checklist=lambda: parse_whole(with_items_checked(checklist), schema.Checklist),

@@ -9,7 +9,8 @@ from typing import TypeVar
 import msgspec
 
 from parry.errors import ParryError
-from parry.files import read_bytes, replace
+from parry.files import replace
+from parry.formats import read_json
 from parry.interview import data_folder
 from parry.transcript import SUFFIX
 
@@ -42,13 +43,7 @@ Kind = TypeVar("Kind", bound=Stored)
 
 
 def read_stored(path: Path, kind: type[Kind]) -> Kind:
-    content = read_bytes(path)
-    try:
-        if (found := msgspec.json.decode(content, type=Stored).format) > FORMAT:
-            raise ParryError(f"format {found} is from a newer PARRY; upgrade to open it", path)
-        return msgspec.json.decode(content, type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise ParryError(f"the file is damaged: {error}", path) from None
+    return read_json(path, kind, FORMAT, "a file of a class")
 
 
 def write_stored(path: Path, value: Stored) -> None:

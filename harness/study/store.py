@@ -15,6 +15,7 @@ import msgspec
 from harness.study.scales import Scale
 from parry.errors import ParryError
 from parry.files import MAX_FILE_BYTES
+from parry.formats import refuse_newer
 
 FORMAT = 1
 FILE = "study.sqlite"
@@ -166,8 +167,7 @@ def open_study(path: Path) -> Study:
     with transaction(folder, write=False) as db:
         if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
             raise ParryError("this is not a study that PARRY made", folder / FILE)
-        if (version := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
-            raise ParryError(f"format {version} is from a newer PARRY; upgrade to open it", folder)
+        refuse_newer(db.execute("PRAGMA user_version").fetchone()[0], FORMAT, folder)
         stored = db.execute("SELECT max(json) FROM settings").fetchone()[0]
     try:
         return Study(folder, msgspec.json.decode(stored or "", type=Settings))

@@ -148,9 +148,7 @@ def parse_named(source: Source) -> tuple[Named, ...]:
 
 
 def parse_person(source: Source) -> schema.Person:
-    version = source.table.get("format")
-    if isinstance(version, int) and version > schema.FORMAT:
-        raise source.fault(f"format {version} is from a newer PARRY; upgrade to open it", "format")
+    source.check_format(schema.FORMAT)
     return parse_whole(source, schema.Person)
 
 

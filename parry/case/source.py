@@ -13,6 +13,7 @@ import msgspec
 
 from parry.errors import ParryError
 from parry.files import decode
+from parry.formats import refuse_newer
 
 Value = TypeVar("Value")
 Table = dict[str, Any]
@@ -83,6 +84,9 @@ class Source:
 
     def fault(self, cause: str, *keys: str) -> ParryError:
         return ParryError(cause, self.path, self.line(*keys))
+
+    def check_format(self, known: int) -> None:
+        refuse_newer(self.table.get("format"), known, self.path, self.line("format"))
 
     def convert(self, table: object, kind: type[Value], *keys: str) -> Value:
         """Validate a table, which stands under `keys`, as a value of the given type."""

@@ -6,9 +6,10 @@ from functools import lru_cache
 from parry.case.schema import Language
 from parry.language.phrases import Phrases, Words, spell_out
 from parry.language.words import COMMA
+from parry.meanings import PARENTS
 
 EMPTY = "empty"  # the class of articles and other words that vanish
-RELATIVE = "relative"
+RELATIVE = "your_"
 YOU = "you"
 NUMBER = "number"
 UNKNOWN = ""
@@ -20,11 +21,8 @@ Segment = tuple[str, ...]
 class Lexicon:
     def __init__(self, language: Language, frequency: Mapping[str, int]) -> None:
         grammar = language.grammar
-        self.frequency, self.irregular, self.suffixes = (
-            frequency,
-            grammar.irregular,
-            grammar.suffixes,
-        )
+        self.frequency = frequency
+        self.irregular, self.suffixes = grammar.irregular, grammar.suffixes
         # A named thing that the dictionary lacks has its kind for a class.
         self.dictionary = {
             n.lower(): kind for kind, names in language.things.items() for n in names
@@ -46,7 +44,14 @@ class Lexicon:
                 return resolve(language.idioms[phrase.lower()])
             return phrase.lower()
 
-        relatives = {phrase: RELATIVE for listed in grammar.relatives.values() for phrase in listed}
+        # Both parents share a class, as a question about one can move to the other.
+        relatives = {
+            phrase: RELATIVE + ("parent" if meaning in PARENTS else meaning.rpartition(".")[2])
+            for meaning, listed in grammar.relatives.items()
+            for phrase in listed
+        }
+        self.relatives = frozenset(relatives.values())
+        self.dictionary |= {name: name for name in self.relatives}
         idioms = {idiom: resolve(idiom) for idiom in language.idioms} | relatives
         self.idioms = Phrases(
             (self.roots(words), to)

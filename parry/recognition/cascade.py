@@ -17,16 +17,17 @@ from parry.recognition.patterns import Patterns
 from parry.recognition.reading import Match
 
 # These turn scores into calibrated chances. docs/recognition.md says how they were chosen.
-WORDS_ALONE = 7.5
-WORDS_WEIGHT, SENTENCE_WEIGHT = 3.0, 0.7
-REFINEMENT_WORDS_WEIGHT = 3.0
+WORDS_ALONE = 6.0
+WORDS_WEIGHT, SENTENCE_WEIGHT = 2.8, 0.63
+REFINEMENT_WORDS_WEIGHT = 3.5
 
-WORDS_SURE = 0.8  # from here the encoder is not asked
+WORDS_SURE = 0.72  # from here the encoder is not asked
 REFINEMENT_SURE = 0.2  # a margin
 SURE = 0.4  # below this he asks what was meant
 HIGH_STAKES_DOUBT = 0.2  # he also asks if this much is left for a question on risk
 NEIGHBOUR_ODDS = 1.5
 TOPIC_ODDS = 2.5  # how much likelier a meaning is for being on the topic under discussion
+OPENING_ODDS = 0.5  # of a follow-up, when there is nothing yet to follow
 RULED_OUT = -50.0
 RUNNERS_UP = 3
 
@@ -48,7 +49,9 @@ class Cascade:
         odds = {
             near: NEIGHBOUR_ODDS for group in self.neighbours if topic in group for near in group
         }
-        odds |= {topic: TOPIC_ODDS, FOLLOW_UP: NEIGHBOUR_ODDS} if topic else {}
+        odds |= (
+            {topic: TOPIC_ODDS, FOLLOW_UP: NEIGHBOUR_ODDS} if topic else {FOLLOW_UP: OPENING_ODDS}
+        )
         return np.array(
             [
                 math.log(odds.get(topic_of(meaning), 1))

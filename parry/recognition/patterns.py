@@ -7,7 +7,7 @@ import msgspec
 
 from parry.case.schema import Grammar
 from parry.language.clauses import Clause
-from parry.language.lexicon import RELATIVE, UNKNOWN, YOU, Lexicon, Segment
+from parry.language.lexicon import UNKNOWN, YOU, Lexicon, Segment
 from parry.language.phrases import Words
 from parry.language.words import plain_words
 from parry.meanings import FOLLOW_UP, OTHER, PARENTS, asked_of, broad, narrowest, within
@@ -63,7 +63,7 @@ class Patterns:
 
     def __init__(self, tables: Tables, lexicon: Lexicon, grammar: Grammar) -> None:
         self.tables, self.lexicon, self.opposites = tables, lexicon, grammar.opposites
-        self.never_dropped = frozenset(grammar.never_dropped)
+        self.never_dropped = lexicon.relatives.union(grammar.never_dropped)
         self.fillers = frozenset((*grammar.remarks, FOLLOW_UP))
 
     def look_up(self, stored: Mapping[str, Pointer], pattern: str, negated: bool) -> Found | None:
@@ -143,7 +143,7 @@ class Patterns:
         found = self.match(segments, clause.negated)
         if not found and clause.about_relative:
             # The relative comes out, and the rest is matched as if it were asked of him.
-            own = [YOU if name == RELATIVE else name for name in classes]
+            own = [YOU if name in self.lexicon.relatives else name for name in classes]
             found = self.match(self.lexicon.segments(own), clause.negated)
         unknown: Words = ()
         if UNKNOWN in classes:

@@ -107,7 +107,7 @@ class ClauseReader:
             clause.asks == ANY or words[1:2] == ("about",)
         )
         changes_parent = relative in PARENTS and within(subject, {*PARENTS} - {relative})
-        if is_bare and changes_parent and meaning in (relative, None):
+        if is_bare and changes_parent and meaning in (*PARENTS, None):
             meaning = subject  # "And your mother?" asks the same again
         if meaning and relative in PARENTS and broad(meaning) in PARENTS:
             same_question = asked_of(relative, meaning)

@@ -66,18 +66,16 @@ def embed_examples(examples: list[Example], encoder: Encoder, encoder_hash: str)
         return np.concatenate(list(progress(vectors, "Reading the examples (once)", len(topics))))
 
 
-def fit_margins(
-    features: csr_matrix, labels: np.ndarray, rarity: np.ndarray, cost: float
-) -> np.ndarray:
+def fit_margins(features: csr_matrix, labels: np.ndarray, rarity: np.ndarray) -> np.ndarray:
     """A linear SVM's weights with each feature's rarity folded in, and a last row of biases."""
-    model = LinearSVC(C=cost, tol=0.1, dual=True, random_state=0).fit(features, labels)
+    model = LinearSVC(tol=0.1, dual=True, random_state=0).fit(features, labels)
     weights = np.vstack([model.coef_.T * rarity[:, None], model.intercept_])
     return weights if weights.shape[1] > 1 else np.hstack([-weights, weights])
 
 
 def fit_refiner(features: csr_matrix, labels: np.ndarray, rarity: np.ndarray) -> Refiner:
     seen = np.unique(features.indices)
-    weights = fit_margins(features[:, seen], labels, rarity[seen], cost=1)
+    weights = fit_margins(features[:, seen], labels, rarity[seen])
     return Refiner(seen.astype("<i4").tobytes(), Matrix.of(weights))
 
 
@@ -122,9 +120,7 @@ def train(examples: list[Example], vectors: Vectors, lexicon: Lexicon) -> Traine
     rarity = vectorizer.idf_
 
     def fit_words() -> Matrix:
-        return Matrix.of(
-            np.column_stack([fit_margins(features, coarse, rarity, cost=0.5), [*rarity**2, 0]])
-        )
+        return Matrix.of(np.column_stack([fit_margins(features, coarse, rarity), [*rarity**2, 0]]))
 
     def fit_refiners() -> dict[str, Refiner]:
         own = {str(meaning): coarse == at for at, meaning in enumerate(meanings)}

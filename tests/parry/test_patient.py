@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parry import ParryError, Patient
-from parry.dialogue import read_any
+from parry.script_file import read_script
 from parry.turn import MAX_TURN_CHARACTERS
 
 REPLAYS = sorted((Path(__file__).parent / "replays").glob("*.txt"))
@@ -70,11 +70,12 @@ def test_the_hash_seed_changes_nothing(model):
 
 
 @pytest.mark.parametrize("path", REPLAYS, ids=lambda path: path.stem)
-def test_a_whole_interview_replays(path):
-    """After a deliberate change to his replies, docs/architecture.md says how to renew these."""
+def test_a_whole_interview_replays(path, renewing):
     patient = Patient("parry2", seed=1, today="2030-01-15")
-    expected = [(turn.text, turn.reply) for turn in read_any(path).turns]
-    assert [(text, patient.ask(text).reply) for text, _ in expected] == expected
+    said = [f"Doctor: {text}\nPatient: {patient.ask(text).reply}\n" for text in read_script(path)]
+    if renewing:
+        path.write_text("".join(said), "utf-8")
+    assert path.read_text("utf-8") == "".join(said)
 
 
 @pytest.mark.parametrize(

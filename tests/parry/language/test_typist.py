@@ -37,7 +37,9 @@ def test_any_pair_of_texts_can_be_counted(meant, typed):
 
 def test_a_profile_changes_the_correction():
     def heard(slip):
-        counts = count_strokes([slip] * 3000 + [("the quick brown fox jumps over a lazy dog",) * 2] * 3000)
+        counts = count_strokes(
+            [slip] * 3000 + [("the quick brown fox jumps over a lazy dog",) * 2] * 3000
+        )
         return Patient("parry2", typist=Typist("t", counts)).ask("qeer").respelled["qeer"]
 
     assert heard(("bbb", "qbq")) == "beer"
