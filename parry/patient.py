@@ -5,8 +5,8 @@ from datetime import date, datetime
 from pathlib import Path
 
 from parry.errors import ParryError
-from parry.language.clauses import Clause
 from parry.language.distress import unquoted
+from parry.language.forms import Clause
 from parry.language.typist import Typist
 from parry.language.words import Sentence
 from parry.mind.controls import eliza_reply, random_reply

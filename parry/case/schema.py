@@ -35,6 +35,7 @@ class Grammar(Data, frozen=True):
     suffixes: tuple[tuple[str, str], ...]
     titles: dict[str, str]
     not_contractions: Texts
+    name_checks: Texts
     not_names: Texts
     hesitations: Texts
     fillers: Texts
@@ -42,6 +43,7 @@ class Grammar(Data, frozen=True):
     openers: dict[str, Texts]
     politeness: Texts
     statements: Texts
+    frames: Texts
     embedding: Texts
     addressees: Texts
     riders: Texts
@@ -52,6 +54,7 @@ class Grammar(Data, frozen=True):
     idle_negations: Texts
     relatives: dict[str, Texts]
     pronouns: dict[str, str]
+    dummies: Texts
     anaphors: Texts
     segment_openers: Texts
     segment_closers: Texts
@@ -178,6 +181,7 @@ class Voice(Data, frozen=True):
     yes: Wordings
     no: Wordings
     not_understood: Wordings
+    noncommittal: Wordings
     unanswered: Wordings
     clarify: Wordings
     misheard: Wordings

@@ -6,53 +6,33 @@ from itertools import groupby
 import msgspec
 
 from parry.case.schema import Grammar
+from parry.language.forms import ANY, CLOSED, LONGEST_FRAGMENT, WHETHER, Clause, Forms
 from parry.language.phrases import Phrases, Words
 from parry.language.words import COMMA, Sentence
 
-WHETHER = "whether"
-ANY = "any"  # a question with its verb left out: "any allergies?"
-WHAT = "what"
-CLOSED = (WHETHER, ANY)
-FAMILY = "family.about"
-LONGEST_FRAGMENT = 5
 LONGEST_LIST = 12
 LONGEST_TAG = 3  # ", do you not?"
+SHORTEST_RUN_ON = 7  # words that, with no question among them, are a statement of their own
 
 
-class Clause(msgspec.Struct, frozen=True):
-    words: Words
-    asks: str = ""  # whether, what, who, how_long and so on; nothing, for a statement
-    question: bool = False
-    negated: bool = False
-    relative: str | None = None  # the family meaning of the one relative named
-    about_relative: bool = False  # a relative, and not he, is the subject
-    lead_in: str | None = None  # the meaning of a listed lead-in
-
-
-class ClauseRules:
+class ClauseRules(Forms):
     def __init__(self, grammar: Grammar) -> None:
+        super().__init__(grammar)
         self.lead_ins = Phrases.of({"": grammar.fillers, **grammar.lead_ins})
-        self.openers = Phrases.of(grammar.openers)
-        self.politeness = Phrases.of(grammar.politeness)
-        self.statements = Phrases.of(grammar.statements)
         self.riders = Phrases.of(grammar.riders)
-        self.relatives = Phrases.of(grammar.relatives)
-        self.opinions = Phrases.of(grammar.opinions)
-        self.denials = Phrases.of(grammar.denials)
-        self.idle_negations = Phrases.of(grammar.idle_negations)
-        self.negations = frozenset(grammar.negations)
+        self.frames = frozenset(grammar.frames)
         self.embedding = frozenset(grammar.embedding)
         self.connectives = frozenset(grammar.connectives)
         self.conjunctions = frozenset(grammar.conjunctions)
         self.list_marks = self.conjunctions | {COMMA}
         self.addressees = frozenset(grammar.addressees)
-        self.aspects = frozenset(grammar.openers) - {*CLOSED}
 
     def clauses(self, sentences: list[Sentence]) -> list[Clause]:
         found: list[Clause] = []
-        # Where the writer uses question marks, a fragment without one asks nothing.
-        punctuated = any(sentence.question_mark for sentence in sentences)
-        for words, question_mark in sentences:
+        # Where the writer punctuates, a fragment with no question mark asks nothing.
+        uses_marks = any(sentence.question_mark for sentence in sentences)
+        for words, question_mark, stopped in sentences:
+            punctuated = uses_marks or (stopped and len(sentences) > 1)
             lead_ins, words = self.peel(words)
             if not words and question_mark and len(lead_ins) == 1:
                 lead_ins, words = [], lead_ins[0].words  # "Sorry?" asks something
@@ -75,6 +55,8 @@ class ClauseRules:
         words = clause.words
         if len(words) > LONGEST_LIST or self.conjunctions.isdisjoint(words):
             return []
+        if "or" in words and clause.asks not in CLOSED:
+            return []  # these are answers to choose from: "what do they want, money or revenge"
         parts = self.items(words)
         if not 1 < len(parts) <= 3 or any(len(part) > LONGEST_FRAGMENT for part in parts[1:]):
             return []
@@ -139,11 +121,12 @@ class ClauseRules:
         if inverted:
             joined = before in self.connectives and (asks != ANY or before != COMMA)
             return joined or words[at:end] in (("do", "you"), ("are", "you"))
-        if not self.statements.at(words, start) or self.politeness.at(words, start):
+        runs_on = at - start >= SHORTEST_RUN_ON and words[start] not in self.frames
+        if not (runs_on or self.statements.at(words, start)) or self.politeness.at(words, start):
             return False
-        if before in self.connectives:
+        if before in self.connectives and self.statements.at(words, start):
             return True
-        # With nothing to mark the cut, it takes a verb before its subject: "... how DO YOU sleep".
+        # Otherwise it takes a verb before its subject: "... how DO YOU sleep".
         if any(label != ANY for _, _, label in self.openers.find(words[start:at])):
             return False
         if asks == WHETHER:
@@ -153,45 +136,3 @@ class ClauseRules:
     def inverts(self, words: Words, at: int) -> bool:
         opener = self.openers.at(words, at)
         return opener is not None and opener[1] == WHETHER
-
-    def clause(self, words: Words, question_mark: bool, punctuated: bool = False) -> Clause:
-        start, asks = self.opening(words)
-        if punctuated > question_mark and self.statements.at(words, 0):
-            asks = ""  # "I'd like to ask about sleep." only announces the question
-        stated = not asks and (punctuated > question_mark or bool(self.statements.at(words, 0)))
-        if not asks and (question_mark or (not stated and len(words) <= LONGEST_FRAGMENT)):
-            asks = WHETHER if stated else ANY
-        negated = not self.negations.isdisjoint(words) and not self.negations.isdisjoint(
-            self.idle_negations.rewrite(words)
-        )
-        relative, about_relative = None, False
-        if named := self.relatives.find(words):
-            relative = named[0][2] if len({label for _, _, label in named}) == 1 else FAMILY
-            at = next((at for at, _, _ in named if at >= start), None)
-            about_relative = at is not None and "you" not in self.opinions.rewrite(words[start:at])
-        return Clause(words, asks, bool(asks) or not stated, negated, relative, about_relative)
-
-    def opening(self, words: Words) -> tuple[int, str]:
-        """Where the question proper starts, and what it asks."""
-        if polite := self.politeness.at(words, 0):
-            for at in range(polite[0], min(polite[0] + 4, len(words))):
-                if opener := self.openers.at(words, at):
-                    return at, opener[1]
-                if words[at] in self.aspects:
-                    return at, words[at]
-                if words[at] in ("if", WHETHER):
-                    return at, WHETHER
-            return polite[0], WHAT
-        if opener := self.openers.at(words, 0):
-            return 0, opener[1]
-        if not self.statements.at(words, 0):
-            for at, _, asks in self.openers.find(words):
-                if asks != ANY or words[at - 1] == COMMA:
-                    return at, asks
-        return 0, ""
-
-    def affirmative(self, clause: Clause) -> Clause | None:
-        """What a statement denies, if it is a plain denial."""
-        if clause.negated and COMMA not in clause.words and self.denials.at(clause.words, 0):
-            return self.clause(tuple(w for w in clause.words if w not in self.negations), False)
-        return None

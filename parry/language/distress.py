@@ -20,7 +20,7 @@ class DistressRules:
         self.speakers = frozenset(distress.speakers)
 
     def found_in(self, sentences: list[Sentence]) -> bool:
-        for words, _ in sentences:
+        for words, _, _ in sentences:
             if not self.speakers.isdisjoint(words):
                 text = " ".join(words)
                 for found in self.first_person.finditer(text):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
+from itertools import takewhile
 from typing import NamedTuple
 
 from parry.case.schema import Grammar
@@ -11,6 +12,8 @@ from parry.language.spelling import Speller
 from parry.language.typist import Typist
 
 COMMA = ","
+NAME = "<name>"
+STAND_IN = "john"  # for whatever name is being checked
 # NFKC leaves the punctuation that phones type as it is.
 STRAIGHTEN = str.maketrans("‘’ʼ`´“”–—", "'''''\"\",,")
 TOKEN = re.compile(r"\b(?:[a-z]\.){2,}|[^\W_]+(?:'[^\W_]+)*|(?:[?!;\n]|\.(?!\d))+|[,:(]", re.I)
@@ -20,6 +23,7 @@ MAX_RESPELLINGS = 40  # in one turn: past that it is not typing
 class Sentence(NamedTuple):
     words: Words
     question_mark: bool
+    stopped: bool  # it ends in a full stop or the like
 
 
 def plain_words(words: Words) -> Words:
@@ -36,6 +40,7 @@ class Splitter:
     def __init__(self, grammar: Grammar, speller: Speller | None = None) -> None:
         self.speller, self.titles = speller, grammar.titles
         self.not_names = frozenset(grammar.not_names)
+        self.name_checks = {tuple(phrase.split()) for phrase in grammar.name_checks}
         expansions = {word: tuple(full.split()) for word, full in grammar.expansions.items()}
         bare = {word.replace("'", ""): full for word, full in expansions.items()}
         self.known: dict[str, Words] = {w: (w,) for w in (speller.interview if speller else ())}
@@ -59,14 +64,16 @@ class Splitter:
             word = token.lower()
             if after_title:
                 after_title = word == "."
-                if after_title or self.is_name(token, text):
+                if after_title:
                     continue
-            if word in names:
+                word = NAME if self.is_name(token, text) else word
+            if word in names or word == NAME:
+                words += [STAND_IN] * self.checks_name(words)
                 continue
             if word in known:
                 words += known[word]
             elif word[0] in ".?!;\n":
-                end_sentence(sentences, words, "?" in word)
+                end_sentence(sentences, words, word)
                 words = []
             elif word in self.titles:
                 words += self.titles[word].split()
@@ -81,12 +88,16 @@ class Splitter:
                 words += (w for m in meant if m not in names for w in known.get(m, (m,)))
             else:
                 words.append(word)
-        end_sentence(sentences, words, False)
+        end_sentence(sentences, words, "")
         return sentences, {typed: meant for typed, meant in respelled.items() if typed != meant}
 
     def words(self, phrase: str) -> Words:
         """A listed phrase, as it would be read in a turn."""
         return tuple(word for sentence in self.split(phrase)[0] for word in sentence.words)
+
+    def checks_name(self, words: list[str]) -> bool:
+        """Whether the words since the last comma are such as "are you", with a name to come."""
+        return tuple(takewhile(COMMA.__ne__, reversed(words[-4:])))[::-1] in self.name_checks
 
     def is_name(self, token: str, text: str) -> bool:
         """Whether the token after a title is a name, and not the sentence going on."""
@@ -101,7 +112,7 @@ class Splitter:
         return not (named or len(mended) >= MAX_RESPELLINGS or self.speller.is_word(token.lower()))
 
 
-def end_sentence(sentences: list[Sentence], words: list[str], question_mark: bool) -> None:
+def end_sentence(sentences: list[Sentence], words: list[str], stop: str) -> None:
     if COMMA in words:
         # Setting names and hesitations aside leaves their commas behind.
         words = [
@@ -110,4 +121,4 @@ def end_sentence(sentences: list[Sentence], words: list[str], question_mark: boo
         if words and words[-1] == COMMA:
             words.pop()
     if words:
-        sentences.append(Sentence(tuple(words), question_mark))
+        sentences.append(Sentence(tuple(words), "?" in stop, bool(stop.strip())))

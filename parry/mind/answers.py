@@ -1,7 +1,7 @@
 """Answering a question from the case: the thing named, the aspect asked, and yes or no."""
 
 from parry.case.schema import Named, Texts, pointer
-from parry.language.clauses import CLOSED
+from parry.language.forms import CLOSED
 from parry.language.phrases import Words
 from parry.meanings import within
 from parry.mind.script import Subject

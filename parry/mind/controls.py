@@ -1,7 +1,7 @@
 """The two control models, which understand nothing."""
 
 from parry.case.schema import Texts
-from parry.language.clauses import Clause
+from parry.language.forms import Clause
 from parry.language.phrases import Phrases
 from parry.language.words import COMMA
 from parry.mind.state import SLOT, State

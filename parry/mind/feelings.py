@@ -1,6 +1,6 @@
 """What the interviewer's turn does to him: its moves stir his affect and shift his beliefs."""
 
-from parry.language.clauses import CLOSED, WHAT
+from parry.language.forms import CLOSED, WHAT
 from parry.meanings import narrowest, topic_of, within
 from parry.mind import beliefs
 from parry.mind.state import State

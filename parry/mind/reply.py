@@ -8,17 +8,16 @@ from parry.language.names import introduced_name
 from parry.meanings import FOLLOW_UP, broad, narrowest, within
 from parry.mind.answers import ASIDES, join
 from parry.mind.feelings import feel
-from parry.mind.flares import heaviest, hint, tell_flare
+from parry.mind.flares import heaviest, tell_flare
+from parry.mind.initiative import initiative
 from parry.mind.responses import respond_to
 from parry.mind.state import State
 from parry.recognition.reading import CLEAR, DOUBTFUL, Reading
+from parry.recognition.turns import TAGS
 
 MOST_ANSWERS = 3
 ASKS_BACK_ABOVE = 0.15  # the confidence from which a guess is worth putting to the interviewer
 ACKNOWLEDGE_CHANCE = 0.6
-HINT_GAP, QUESTION_GAP = 2, 7  # turns since he last took the initiative
-PAUSES = ("talk.ack", "talk.change_topic", "social.consent", "stance.reassure")
-SHORT_REPLY = 110  # characters: he adds nothing to a longer one
 FRESH_TRIES = 8
 INTRODUCTION = ("social.introduce", "social.hello")
 
@@ -64,12 +63,12 @@ def questions(state: State, readings: list[Reading], main: Reading) -> list[Read
     chosen: dict[str, Reading] = {}
     for reading in readings:
         asked = reading.asks and reading.confidence >= DOUBTFUL
-        # A follow-up that comes before the real question only leads in to it.
-        idle = within(reading.meaning, state.script.remarks) or (
-            within(reading.meaning, (FOLLOW_UP,))
-            and main.meaning not in chosen
-            and reading.confidence < CLEAR
+        # A follow-up that comes before the real question, or is a mere tag, asks for nothing.
+        is_idle = within(reading.meaning, (FOLLOW_UP,)) and (
+            within(reading.meaning, TAGS)
+            or (main.meaning not in chosen and reading.confidence < CLEAR)
         )
+        idle = is_idle or within(reading.meaning, state.script.remarks)
         if reading.meaning and (reading is main or (asked and not idle)):
             chosen[reading.meaning] = reading
     # Asked both broadly and narrowly, he answers the narrow question.
@@ -123,41 +122,18 @@ def lash_out(state: State, meaning: str) -> str:
 
 def default(state: State, readings: list[Reading], main: Reading | None) -> str:
     """He has not understood: he asks about his guess, carries on his story, or says so."""
-    if main and main.trace.runners_up:
+    is_statement = bool(main and not main.question and len(main.words) > 2)
+    if main and main.trace.runners_up and not state.before.doubt:
         guess, chance = main.trace.runners_up[0]
-        if chance >= ASKS_BACK_ABOVE and not state.before.doubt and state.script.answered_as(guess):
+        worth_asking = not is_statement or within(guess, state.script.grammar.high_stakes)
+        if worth_asking and chance >= ASKS_BACK_ABOVE and state.script.answered_as(guess):
             state.notes.response, state.notes.doubt = "clarify", replace(main, meaning=guess)
             return state.say(state.voice.clarify, gist=state.gist(guess))
-    if line := tell_flare(state, heaviest(state, readings)):
+    flare = heaviest(state, readings) or (state.before.lead if is_statement else None)
+    if line := tell_flare(state, flare):
         state.notes.response = "tell_flare"
         return line
-    if not (main and main.asks) and (line := tell_flare(state, state.before.lead)):
-        state.notes.response = "tell_flare"
-        return line
-    return state.say(state.voice.not_understood)
-
-
-def initiative(state: State, flare: str | None, reply: str) -> str:
-    """A hint toward the next flare, or now and then a question of his own."""
-    notes = state.notes
-    if notes.lead or "?" in reply or not notes.answered:
-        return ""
-    if notes.response == "answer" and flare:
-        notes.lead = flare
-    if len(reply) > SHORT_REPLY or state.turns - state.last_initiative < HINT_GAP:
-        return ""
-    if notes.lead and (hinted := hint(state, notes.lead, reply)):
-        state.last_initiative = state.turns
-        return hinted
-    if state.turns - state.last_initiative < QUESTION_GAP or notes.disclosed or notes.withheld:
-        return ""
-    last = notes.answered[-1]
-    own = [state.case.answers[last]] if last in state.case.answers else []
-    for question in [*own, *(state.voice.initiative if within(last, PAUSES) else ())]:
-        if question.ask and question.ask not in state.used and state.sayable((question.ask,)):
-            notes.asked, state.last_initiative = question, state.turns
-            return state.use(question.ask)
-    return ""
+    return state.say(state.voice.noncommittal if is_statement else state.voice.not_understood)
 
 
 def fresh(state: State, reply: str) -> str:

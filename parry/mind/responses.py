@@ -47,6 +47,10 @@ def follow_up(state: State, reading: Reading) -> str:
     for subject in subjects:
         wordings = subject.follow_ups.get(aspect) or subject.follow_ups.get(kindred or "", ())
         if reply := follow(state, wordings, again=not going_on):
+            if subject is not state.aside and state.subject and state.subject is not subject:
+                # A pointer has moved the subject on, but the old one's follow-ups still hold.
+                follow_ups = {**subject.follow_ups, **state.subject.follow_ups}
+                state.subject = state.subject._replace(follow_ups=follow_ups)
             return reply
     resolved = reading.resolved and state.script.answered_as(reading.resolved)
     if resolved and is_news(state, resolved):
@@ -113,7 +117,7 @@ def say_again(state: State, reading: Reading) -> str:
 
 
 def leave(state: State, reading: Reading) -> str:
-    state.notes.ended = True
+    state.notes.ended = reading.confidence >= CLEAR  # a doubtful goodbye must not end an interview
     return answer(state, reading)
 
 

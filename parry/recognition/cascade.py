@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from msgspec.structs import replace
 
-from parry.language.clauses import Clause
+from parry.language.forms import Clause
 from parry.language.phrases import Words
 from parry.language.words import plain_words
 from parry.meanings import FOLLOW_UP, OTHER, narrowest, topic_of, within

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from parry.case.schema import Grammar
-from parry.language.clauses import Clause
+from parry.language.forms import Clause
 from parry.language.lexicon import UNKNOWN, Lexicon
 from parry.meanings import OTHER, broad, topic_of
 from parry.recognition.reading import Match

@@ -8,8 +8,9 @@ from pathlib import Path
 import msgspec
 
 from parry.case.schema import Language, Meaning
-from parry.language.clauses import Clause, ClauseRules
+from parry.language.clauses import ClauseRules
 from parry.language.distress import DistressRules
+from parry.language.forms import Clause
 from parry.language.lexicon import Lexicon
 from parry.language.phrases import Phrases, spell_out
 from parry.language.spelling import Speller, Vocabulary, count_words

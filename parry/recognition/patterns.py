@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import msgspec
 
 from parry.case.schema import Grammar
-from parry.language.clauses import Clause
+from parry.language.forms import Clause
 from parry.language.lexicon import UNKNOWN, YOU, Lexicon, Segment
 from parry.language.phrases import Words
 from parry.language.words import plain_words

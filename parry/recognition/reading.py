@@ -4,7 +4,7 @@ from typing import Literal, Protocol
 
 import msgspec
 
-from parry.language.clauses import Clause
+from parry.language.forms import Clause
 
 Route = Literal["exact", "fuzzy", "inferred", "keyword", "default", "crisis"]
 # Stages that recognise a listed lead-in, an example word for word, and a stored pattern.

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from parry.language.clauses import ANY, FAMILY, Clause
+from parry.language.forms import ANY, FAMILY, Clause
+from parry.language.phrases import Phrases
 from parry.meanings import FOLLOW_UP, PARENTS, asked_of, broad, topic_of, within
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.reading import CLEAR, LEAD_IN, Match, Reading, Recogniser
@@ -31,6 +32,7 @@ class ClauseReader:
         self.meanings, self.pronouns = knowledge.language.meanings, grammar.pronouns
         self.about_others = frozenset(grammar.about_others)
         self.remarks = frozenset(grammar.remarks)
+        self.dummies = Phrases.of(grammar.dummies)
         self.weak = self.remarks | VAGUE
 
     def read(self, clause: Clause, context: Context) -> Reading:
@@ -84,8 +86,15 @@ class ClauseReader:
     def fill(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:
         """The clause with its first pronoun replaced by whoever his last reply spoke of."""
         if not clause.relative and not self.pronouns.keys().isdisjoint(clause.words):
+            empty = {
+                at for start, end, _ in self.dummies.find(clause.words) for at in range(start, end)
+            }
             for at, word in enumerate(clause.words):
-                if word in self.pronouns and (referent := refers.get(self.pronouns[word])):
+                if (
+                    word in self.pronouns
+                    and at not in empty
+                    and (referent := refers.get(self.pronouns[word]))
+                ):
                     words = (*clause.words[:at], *referent.lower().split(), *clause.words[at + 1 :])
                     return self.rules.clause(words, bool(clause.asks))
         return None

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from parry.language.clauses import Clause
+from parry.language.forms import Clause
 from parry.meanings import broad, within
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.reading import (
@@ -18,6 +18,8 @@ from parry.recognition.reference import VAGUE, ClauseReader, Context
 
 MAX_CLAUSES = 40  # of a longer turn, the end is read
 TELLING = ("stance.empathy", "social.introduce")  # the remarks that most deserve a reply
+SCENE_SETTING = ("stance.self_disclose",)  # a remark that a question may refer back to
+TAGS = ("followup.really",)  # "..., is it?"
 SUMMARY = "social.summary"
 
 
@@ -45,9 +47,13 @@ class TurnReader:
                     continue
             readings += self.read_list(clause, reading, context) or [reading]
             is_remark = within(reading.meaning, self.remarks) and reading.confidence >= DOUBTFUL
-            earlier = None if is_remark or clause.lead_in else clause
-            if earlier and reading.meaning and not within(reading.meaning, self.weak):
-                context = Context(reading.meaning)
+            sets_scene = not is_remark or within(reading.meaning, SCENE_SETTING)
+            earlier = clause if sets_scene and not clause.lead_in else None
+            if earlier and len(clause.words) > 2 and not within(reading.meaning, VAGUE):
+                # A pronoun now points into this turn, and not to his last reply.
+                context = Context(
+                    context.subject if is_remark else reading.meaning or context.subject
+                )
         return readings
 
     def leans_back(self, clause: Clause, reading: Reading, earlier: Clause) -> bool:
@@ -100,7 +106,7 @@ class TurnReader:
             return 7 if reading.asks else 1
         if within(reading.meaning, VAGUE):
             # After a question it only adds to it: "Did you go to college? Where?"
-            return 8 if reading.asks else 1
+            return 8 if reading.asks and not within(reading.meaning, TAGS) else 1
         if reading.asks:
             return 9
         return 6 if reading.confidence >= DOUBTFUL else 2

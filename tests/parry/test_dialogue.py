@@ -21,23 +21,28 @@ def write(folder, name, text):
     [
         (
             "a.txt",
-            "Doctor: How are you?\nPatient: Tired.\nDoctor: Why: the noise?\nPatient: Yes, it's loud.",
+            "Doctor: How are you?\nPatient: Tired.\nDoctor: Why: the noise?\n"
+            "Patient: Yes, it's loud.",
         ),
         (
             "a.txt",
-            "\ufeffWard 4\r\n\r\n1. DR: How are you?\r\n2. pt: Tired.\r\n3. Dr. Lee: Why: the noise?\r\n4. PT: Yes,\r\nit's loud.\r\n",
+            "\ufeffWard 4\r\n\r\n1. DR: How are you?\r\n2. pt: Tired.\r\n"
+            "3. Dr. Lee: Why: the noise?\r\n4. PT: Yes,\r\nit's loud.\r\n",
         ),
         (
             "a.md",
-            "**Doctor:** How are\n**Doctor:** you?\n**Patient:** Tired.\nQ:\tWhy: the noise?\nA:\tYes, it's loud.",
+            "**Doctor:** How are\n**Doctor:** you?\n**Patient:** Tired.\n"
+            "Q:\tWhy: the noise?\nA:\tYes, it's loud.",
         ),
         (
             "a.csv",
-            "Interview 1\n\nDOCTOR;Patient\nHow are you?;Tired.\n\nWhy: the noise?;Yes, it's loud.\n",
+            "Interview 1\n\nDOCTOR;Patient\nHow are you?;Tired.\n\n"
+            "Why: the noise?;Yes, it's loud.\n",
         ),
         (
             "a.csv",
-            'speaker,text\nDr,How are you?\npatient,Tired.\nDr,Why: the noise?\npatient,"Yes, it\'s loud."\n',
+            "speaker,text\nDr,How are you?\npatient,Tired.\nDr,Why: the noise?\n"
+            'patient,"Yes, it\'s loud."\n',
         ),
     ],
 )

@@ -14,8 +14,10 @@ from parry.turn import MAX_TURN_CHARACTERS
 
 REPLAYS = sorted((Path(__file__).parent / "replays").glob("*.txt"))
 WORDS = (
-    'ok and or so do you your father not why what how long when is are it they he Dr. Frank , ? . " 7 0 100 '
-    "minus divided spell backwards remember I am yes no go on sorry thanks mafia smoke sum up like {name}"
+    "ok and or so do you your father not why what how long when is are it "
+    'they he Dr. Frank , ? . " 7 0 100 '
+    "minus divided spell backwards remember I am yes no go on sorry thanks "
+    "mafia smoke sum up like {name}"
 )
 muddle = st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join)
 

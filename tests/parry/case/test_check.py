@@ -99,7 +99,10 @@ def test_faults_are_listed_together(parry_cli, new_case):
 
 
 def test_a_file_as_a_teacher_saves_it_reads_the_same(new_case):
-    text = '\ufeff[Body.Sleep]\r\nSay = "Like a log."\r\n\r\n[Body.Sleep.Falling]\r\nsay = ["At once."]\r\n'
+    text = (
+        '\ufeff[Body.Sleep]\r\nSay = "Like a log."\r\n\r\n'
+        '[Body.Sleep.Falling]\r\nsay = ["At once."]\r\n'
+    )
     (new_case / "replies/a.toml").write_bytes(text.encode())
     assert load_case(new_case).script.case.answers["body.sleep"].say == ("Like a log.",)
 
