@@ -38,6 +38,7 @@ class Grammar(Data, frozen=True):
     name_checks: Texts
     not_names: Texts
     hesitations: Texts
+    asides: Texts
     fillers: Texts
     lead_ins: dict[str, Texts]
     openers: dict[str, Texts]

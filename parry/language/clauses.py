@@ -18,7 +18,8 @@ SHORTEST_RUN_ON = 7  # words that, with no question among them, are a statement 
 class ClauseRules(Forms):
     def __init__(self, grammar: Grammar) -> None:
         super().__init__(grammar)
-        self.lead_ins = Phrases.of({"": grammar.fillers, **grammar.lead_ins})
+        self.lead_ins = Phrases.of({"": grammar.fillers + grammar.asides, **grammar.lead_ins})
+        self.asides = Phrases.of(grammar.asides)
         self.riders = Phrases.of(grammar.riders)
         self.frames = frozenset(grammar.frames)
         self.embedding = frozenset(grammar.embedding)
@@ -33,7 +34,7 @@ class ClauseRules(Forms):
         uses_marks = any(sentence.question_mark for sentence in sentences)
         for words, question_mark, stopped in sentences:
             punctuated = uses_marks or (stopped and len(sentences) > 1)
-            lead_ins, words = self.peel(words)
+            lead_ins, words = self.peel(self.without_aside(words))
             if not words and question_mark and len(lead_ins) == 1:
                 lead_ins, words = [], lead_ins[0].words  # "Sorry?" asks something
             found += lead_ins
@@ -72,6 +73,12 @@ class ClauseRules(Forms):
         return msgspec.structs.replace(
             self.clause(words, False), asks=last.asks, question=last.question
         )
+
+    def without_aside(self, words: Words) -> Words:
+        for start, end, _ in self.asides.find(words):
+            if start > 1 and end == len(words):
+                return words[: start - (words[start - 1] == COMMA)]
+        return words
 
     def peel(self, words: Words) -> tuple[list[Clause], Words]:
         """The listed lead-ins at the start of a sentence, and the rest of it."""

@@ -27,7 +27,7 @@ def moves_of(state: State, readings: list[Reading], main: Reading | None) -> lis
         if move and is_kind(state, move):
             if reading.words not in state.heard:
                 moves[move] = None
-        elif move and (reading.confidence >= DOUBTFUL or reading.trace.route == "keyword"):
+        elif move and (reading.confidence >= DOUBTFUL or reading.trace.route != "inferred"):
             moves[move] = None  # he takes no offence at what he may have misheard
     if any(is_kind(state, move) for move in moves):
         state.closed_questions = 0

@@ -78,9 +78,14 @@ class ClauseReader:
         fuller = self.recognise(filled, context.subject)
         if not fuller.meaning or within(fuller.meaning, self.weak):
             return None
-        # The words filled in can drown the question, and point back to their own source.
-        is_echo = fuller.meaning == context.subject
-        is_better = not is_echo and (is_vague or fuller.confidence > match.confidence)
+        # The words filled in can drown the question, so they only choose among its readings.
+        rivals = {broad(name) for name, _ in match.runners_up}
+        is_plausible = is_vague or not rivals or broad(fuller.meaning) in rivals
+        is_better = (
+            is_plausible
+            and fuller.meaning != context.subject
+            and (is_vague or fuller.confidence > match.confidence)
+        )
         return (filled, fuller) if decisive or is_better else None
 
     def fill(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:

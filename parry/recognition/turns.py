@@ -58,7 +58,7 @@ class TurnReader:
 
     def leans_back(self, clause: Clause, reading: Reading, earlier: Clause) -> bool:
         """Whether a clause may need the one before it to make sense."""
-        if clause.lead_in:
+        if clause.lead_in or (not clause.asks and within(reading.meaning, self.remarks)):
             return False
         if within(reading.meaning, VAGUE):
             return not earlier.asks
