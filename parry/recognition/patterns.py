@@ -14,7 +14,7 @@ from parry.meanings import FOLLOW_UP, OTHER, PARENTS, asked_of, broad, narrowest
 from parry.recognition.reading import EXAMPLE, PATTERN, Match
 
 NOT = "NOT "
-CLEAR_MAJORITY = 0.6
+CLEAR_MAJORITY = 0.5  # and a tie is none
 FUZZY_DISCOUNT = 0.7
 TRUSTED_EXAMPLES = 4
 
