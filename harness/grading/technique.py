@@ -7,7 +7,7 @@ from typing import NamedTuple
 from harness.grading.hearing import Turns
 from harness.grading.rubric import Rubric
 from harness.grading.schema import Move, Scoring
-from parry.language.clauses import WHAT
+from parry.language.forms import WHAT
 from parry.meanings import broad, narrowest, within
 from parry.recognition.reading import Reading
 from parry.turn import Turn
