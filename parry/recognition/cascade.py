@@ -17,11 +17,11 @@ from parry.recognition.patterns import Patterns
 from parry.recognition.reading import Match
 
 # These turn scores into calibrated chances. docs/recognition.md says how they were chosen.
-WORDS_ALONE = 6.0
-WORDS_WEIGHT, SENTENCE_WEIGHT = 2.8, 0.63
+WORDS_ALONE = 1.2
+WORDS_WEIGHT, SENTENCE_WEIGHT = 0.62, 0.57
 REFINEMENT_WORDS_WEIGHT = 3.5
 
-WORDS_SURE = 0.72  # from here the encoder is not asked
+WORDS_SURE = 0.78  # from here the encoder is not asked
 REFINEMENT_SURE = 0.2  # a margin
 SURE = 0.4  # below this he asks what was meant
 HIGH_STAKES_DOUBT = 0.2  # he also asks if this much is left for a question on risk

@@ -16,7 +16,7 @@ from parry.recognition.reading import EXAMPLE, PATTERN, Match
 NOT = "NOT "
 CLEAR_MAJORITY = 0.5  # and a tie is none
 FUZZY_DISCOUNT = 0.7
-TRUSTED_EXAMPLES = 4
+TRUSTED_EXAMPLES = 8
 
 
 class Pointer(msgspec.Struct, frozen=True, array_like=True, gc=False):
