@@ -131,9 +131,7 @@ class Patient:
             return CONTROLS[self._model.name](state, clauses), [], None
         subject = state.subject
         context = (
-            Context(subject.meaning, {**state.voice.refers, **subject.refers})
-            if subject
-            else Context()
+            Context(subject.meaning, {**state.people, **subject.refers}) if subject else Context()
         )
         readings = reader.read(clauses, context)
         main = reader.main(readings)

@@ -39,6 +39,7 @@ class Grammar(Data, frozen=True):
     not_names: Texts
     hesitations: Texts
     asides: Texts
+    closing_asides: Texts
     fillers: Texts
     lead_ins: dict[str, Texts]
     openers: dict[str, Texts]
@@ -201,7 +202,6 @@ class Voice(Data, frozen=True):
     stranger: str
     either: str
     opening_subject: str
-    refers: dict[str, str] = {}
     acknowledge: dict[str, Wordings] = {}
     initiative: tuple[Question, ...] = ()
 

@@ -19,7 +19,7 @@ class ClauseRules(Forms):
     def __init__(self, grammar: Grammar) -> None:
         super().__init__(grammar)
         self.lead_ins = Phrases.of({"": grammar.fillers + grammar.asides, **grammar.lead_ins})
-        self.asides = Phrases.of(grammar.asides)
+        self.asides = Phrases.of(grammar.asides + grammar.closing_asides)
         self.riders = Phrases.of(grammar.riders)
         self.frames = frozenset(grammar.frames)
         self.embedding = frozenset(grammar.embedding)
@@ -61,7 +61,9 @@ class ClauseRules(Forms):
         parts = self.items(words)
         if not 1 < len(parts) <= 3 or any(len(part) > LONGEST_FRAGMENT for part in parts[1:]):
             return []
-        return [self.clause(part, True) for part in parts]
+        items = [self.clause(part, True) for part in parts]
+        # "How many beers and coffees" asks how many of each.
+        return [msgspec.structs.replace(i, asks=clause.asks) if i.asks == ANY else i for i in items]
 
     def whole(self, clauses: list[Clause]) -> Clause:
         """Several clauses as one, without their lead-ins."""
@@ -76,8 +78,8 @@ class ClauseRules(Forms):
 
     def without_aside(self, words: Words) -> Words:
         for start, end, _ in self.asides.find(words):
-            if start > 1 and end == len(words):
-                return words[: start - (words[start - 1] == COMMA)]
+            if end == len(words) and start and words[start - 1] == COMMA:
+                return words[: start - 1]
         return words
 
     def peel(self, words: Words) -> tuple[list[Clause], Words]:
@@ -113,7 +115,8 @@ class ClauseRules(Forms):
                 start, inverted = at, False
             # A question is complete once it has its verb, or if it is one that needs none.
             inverted = inverted or asks == WHETHER or (at == start and asks == ANY)
-            inverted = inverted or (at == start and words[end : end + 1] in (("is",), ("are",)))
+            is_copula = words[end : end + 1] in (("is",), ("are",)) and not self.inverts(words, end)
+            inverted = inverted or (at == start and is_copula)
         yield words[start:]
 
     def is_boundary(

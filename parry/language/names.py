@@ -1,11 +1,14 @@
 """Catching the interviewer's name."""
 
+import re
 from collections.abc import Container, Mapping
 
 from parry.case.schema import Grammar
 from parry.language.phrases import Phrases
 from parry.language.spelling import LONGEST_WORD
 from parry.language.words import TOKEN, straighten
+
+BARE_TITLE = re.compile(r"(?:^|(?<=[,.?!] ))(?:dr|doctor)\.? [^\W\d]+(?= here|[,.]|$)", re.I)
 
 
 def introduced_name(
@@ -29,7 +32,9 @@ def introduced_name(
         return word not in english or (announced and uses.get(word, 0) < 10)
 
     starts = [end for _, end, _ in Phrases.of(grammar.introductions).find(lowered)]
-    for at in [*starts, 0] if lowered[:1] and lowered[0] in grammar.honorifics else starts:
+    # "Dr Lee, from the ward" introduces too, but "Dr Lee sent me" does not.
+    bare = (found.start() for found in BARE_TITLE.finditer(text))
+    for at in [*starts, *(len(TOKEN.findall(text[:place])) for place in bare)]:
         title = grammar.honorifics.get(lowered[at], "") if at < len(tokens) else ""
         announced = bool(title) or lowered[max(at - 2, 0)] in ("name", "call", "my")
         following = tokens[at + bool(title) :]

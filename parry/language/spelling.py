@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import msgspec
 from rapidfuzz import process
@@ -33,13 +34,21 @@ class Speller:
         self.pairs = vocabulary.pairs
         self.interview_total = sum(self.interview.values()) or 1
         self.english_total = sum(self.english.values()) or 1
-        self.by_length: dict[int, list[str]] = {}
+
+    @cached_property
+    def by_length(self) -> dict[int, list[str]]:
+        words: dict[int, list[str]] = {}
         for word in self.interview:
             if word.isalpha() and word.isascii():
-                self.by_length.setdefault(len(word), []).append(word)
-        self.by_start: dict[tuple[str, int], list[str]] = {}
+                words.setdefault(len(word), []).append(word)
+        return words
+
+    @cached_property
+    def by_start(self) -> dict[tuple[str, int], list[str]]:
+        words: dict[tuple[str, int], list[str]] = {}
         for word in self.english:
-            self.by_start.setdefault((word[0], len(word)), []).append(word)
+            words.setdefault((word[0], len(word)), []).append(word)
+        return words
 
     def is_word(self, word: str) -> bool:
         return word in self.interview or word in self.english
@@ -100,4 +109,5 @@ def count_words(sentences: list[Words], english: Mapping[str, int]) -> Vocabular
             interview[word] = interview.get(word, 0) + 1
             if before:
                 pairs[f"{before} {word}"] = pairs.get(f"{before} {word}", 0) + 1
+    pairs = {pair: count for pair, count in pairs.items() if count > 1}  # half of them, and noise
     return Vocabulary(interview, pairs, dict(english))

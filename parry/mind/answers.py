@@ -4,7 +4,7 @@ from parry.case.schema import Named, Texts, pointer
 from parry.language.forms import CLOSED
 from parry.language.phrases import Words
 from parry.meanings import within
-from parry.mind.script import Subject
+from parry.mind.script import WORD, Subject
 from parry.mind.state import State
 from parry.recognition.reading import CLEAR, DOUBTFUL, Reading
 
@@ -32,7 +32,8 @@ def answer(state: State, reading: Reading) -> str:
         # "Since when have you smoked?" wants the answer's `when`, after the fact if that is news.
         fact = tell(state, meaning) if is_news(state, meaning) else ""
         subject = turn_to(state, meaning)
-        return join(fact, follow(state, subject.follow_ups[reading.asks], again=True))
+        detail = follow(state, subject.follow_ups[reading.asks], again=True)
+        return fact if adds_nothing(detail, fact) else join(fact, detail)
     verdict = yes_or_no(state, meaning, reading, roots)
     # To a doubtful reading, "I told you" would be both rude and wrong.
     reminder = (
@@ -41,6 +42,11 @@ def answer(state: State, reading: Reading) -> str:
     return join(
         verdict, state.say(state.voice.told_already) if reminder else "", tell(state, meaning)
     )
+
+
+def adds_nothing(detail: str, said: str) -> bool:
+    words = {word for word in WORD.findall(detail.lower()) if len(word) > 3}
+    return bool(said) and len(words & set(WORD.findall(said.lower()))) * 2 >= len(words) > 0
 
 
 def is_news(state: State, meaning: str) -> bool:
@@ -60,6 +66,7 @@ def turn_to(state: State, meaning: str) -> Subject:
         state.aside = subject
     else:
         state.subject, state.aside = subject, None
+        state.people |= {word: who for word, who in subject.refers.items() if word in ("he", "she")}
     return subject
 
 

@@ -47,14 +47,12 @@ def numbers_in(tokens: Words, names: Mapping[str, int]) -> list[int]:
     return numbers
 
 
-def tokens_of(state: State) -> Words:
-    return tuple(
-        ARITHMETIC.findall(re.sub(r"(?<=[a-z])-", " ", straighten(state.notes.text).lower()))
-    )
+def tokens_of(text: str) -> Words:
+    return tuple(ARITHMETIC.findall(re.sub(r"(?<=[a-z])-", " ", straighten(text).lower())))
 
 
 def wants_reverse(state: State) -> bool:
-    return bool(Phrases.of(state.script.grammar.backwards).find(tokens_of(state)))
+    return bool(Phrases.of(state.script.grammar.backwards).find(tokens_of(state.notes.text)))
 
 
 def items_given(state: State) -> Words:
@@ -88,7 +86,7 @@ def reverse_items(state: State, reading: Reading) -> str:
 
 
 def calculate(state: State, reading: Reading) -> str:
-    tokens, grammar = tokens_of(state), state.script.grammar
+    tokens, grammar = tokens_of(state.notes.text), state.script.grammar
     numbers = numbers_in(tokens, grammar.numbers)
     signs = [sign for _, _, sign in Phrases.of(grammar.operators).find(tokens)]
     result = ""
@@ -102,7 +100,7 @@ def calculate(state: State, reading: Reading) -> str:
 
 
 def count_down(state: State, reading: Reading) -> str:
-    numbers = numbers_in(tokens_of(state), state.script.grammar.numbers)
+    numbers = numbers_in(tokens_of(" ".join(reading.words)), state.script.grammar.numbers)
     start = max((number for number in numbers if number >= 10), default=None)
     step = next((number for number in numbers if 1 < number < 10), None)
     if start or not state.count:
@@ -120,7 +118,7 @@ def keep_counting(state: State) -> str:
 
 def spell(state: State, reading: Reading) -> str:
     instructions = Phrases.of(state.script.grammar.instructions)
-    tokens = tokens_of(state)
+    tokens = tokens_of(state.notes.text)
     start = next((at for at, token in enumerate(tokens) if token.startswith("spell")), 0)
     words = (w for w in tokens[start:] + tokens[:start] if w.isalpha() and len(w) > 1)
     named = (w for w in words if not instructions.at((w,), 0) and w not in state.script.names)
@@ -130,6 +128,6 @@ def spell(state: State, reading: Reading) -> str:
 
 
 def reverse_calendar(state: State, reading: Reading) -> str:
-    days = any(token.startswith(("day", "week")) for token in tokens_of(state))
+    days = any(token.startswith(("day", "week")) for token in tokens_of(state.notes.text))
     names = list(calendar.day_name if days else calendar.month_name[1:])
     return perform(state, reading, result=", ".join(reversed(names)))

@@ -4,7 +4,7 @@ from parry.language.forms import CLOSED, WHAT
 from parry.meanings import narrowest, topic_of, within
 from parry.mind import beliefs
 from parry.mind.state import State
-from parry.recognition.reading import DOUBTFUL, Reading
+from parry.recognition.reading import CLEAR, DOUBTFUL, Reading
 
 # Moves that lie in a question's form, whatever its meaning.
 OPEN_QUESTION = "open_question"
@@ -27,7 +27,7 @@ def moves_of(state: State, readings: list[Reading], main: Reading | None) -> lis
         if move and is_kind(state, move):
             if reading.words not in state.heard:
                 moves[move] = None
-        elif move and (reading.confidence >= DOUBTFUL or reading.trace.route != "inferred"):
+        elif move and is_sure(reading, reading is main):
             moves[move] = None  # he takes no offence at what he may have misheard
     if any(is_kind(state, move) for move in moves):
         state.closed_questions = 0
@@ -39,6 +39,12 @@ def moves_of(state: State, readings: list[Reading], main: Reading | None) -> lis
             moves[OPEN_QUESTION] = None
     state.heard.update(reading.words for reading in readings)
     return [move for move in moves if move in state.case.mind.moves]
+
+
+def is_sure(reading: Reading, is_main: bool) -> bool:
+    return reading.trace.route != "inferred" or reading.confidence >= (
+        DOUBTFUL if is_main else CLEAR
+    )
 
 
 def is_kind(state: State, move: str) -> bool:

@@ -19,6 +19,7 @@ MOST_ANSWERS = 3
 ASKS_BACK_ABOVE = 0.15  # the confidence from which a guess is worth putting to the interviewer
 ACKNOWLEDGE_CHANCE = 0.6
 FRESH_TRIES = 8
+TASKS = ("cognition.recall", "cognition.arithmetic")  # these are set, and need not be asked
 INTRODUCTION = ("social.introduce", "social.hello")
 
 
@@ -62,7 +63,8 @@ def questions(state: State, readings: list[Reading], main: Reading) -> list[Read
         return readings
     chosen: dict[str, Reading] = {}
     for reading in readings:
-        asked = reading.asks and reading.confidence >= DOUBTFUL
+        is_task = within(reading.meaning, TASKS) and reading.confidence >= CLEAR
+        asked = is_task or (reading.asks and reading.confidence >= DOUBTFUL)
         # A follow-up that comes before the real question, or is a mere tag, asks for nothing.
         is_idle = within(reading.meaning, (FOLLOW_UP,)) and (
             within(reading.meaning, TAGS)
@@ -100,7 +102,7 @@ def acknowledge(state: State, readings: list[Reading], main: Reading) -> str:
                 return state.say(wordings)
     for reading in reversed(readings):
         alike = within(main.meaning, ("stance", "social.hello", "social.introduce"))
-        if reading is not main and reading.meaning and reading.confidence >= DOUBTFUL and not alike:
+        if reading is not main and reading.meaning and reading.confidence >= CLEAR and not alike:
             wordings = narrowest(reading.meaning, state.voice.acknowledge) or ()
             first_time = len(state.unsaid(wordings)) == len(wordings)
             if state.unsaid(wordings) and (

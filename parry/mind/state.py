@@ -95,6 +95,7 @@ class State:
         # What the next turn may lean on.
         self.subject: Subject | None = None
         self.furthest = 0  # the weight of the heaviest flare that he has come to
+        self.people: dict[str, str] = {}  # whom "he" and "she" last stood for
         self.aside: Subject | None = None  # his reply to a remark, which keeps the subject alive
         self.last_initiative = -1
         self.items: tuple[str, ...] = ()

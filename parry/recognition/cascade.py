@@ -1,6 +1,7 @@
 """`parry3`: trustworthy patterns, then a cheap learned model, and the encoder only when unsure."""
 
 import math
+from concurrent.futures import Future
 from functools import cache
 
 import numpy as np
@@ -21,8 +22,8 @@ WORDS_ALONE = 1.2
 WORDS_WEIGHT, SENTENCE_WEIGHT = 0.62, 0.57
 REFINEMENT_WORDS_WEIGHT = 3.5
 
-WORDS_SURE = 0.78  # from here the encoder is not asked
-REFINEMENT_SURE = 0.2  # a margin
+WORDS_SURE = 0.74  # from here the encoder is not asked
+REFINEMENT_SURE = 0.15  # a margin
 SURE = 0.4  # below this he asks what was meant
 HIGH_STAKES_DOUBT = 0.2  # he also asks if this much is left for a question on risk
 NEIGHBOUR_ODDS = 1.7
@@ -34,12 +35,13 @@ RUNNERS_UP = 3
 
 class Cascade:
     def __init__(
-        self, knowledge: Knowledge, patterns: Patterns, learned: Learned, encoder: Encoder
+        self, knowledge: Knowledge, patterns: Patterns, learned: Learned, encoder: Future[Encoder]
     ) -> None:
         grammar = knowledge.language.grammar
         self.rules, self.opposites = knowledge.rules, grammar.opposites
         self.patterns, self.learned, self.encoder = patterns, learned, encoder
         self.about_others = frozenset((*grammar.about_others, OTHER))
+        self.is_word = knowledge.speller.is_word
         self.neighbours = grammar.neighbours
         self.high_stakes = frozenset(grammar.high_stakes)
         self.log_prior = cache(self.find_log_prior)
@@ -63,7 +65,7 @@ class Cascade:
 
     def recognise(self, clause: Clause, topic: str | None) -> Match:
         match = self.patterns.recognise_surely(clause)
-        if match.stage:
+        if match.stage or not any(map(self.is_word, clause.words)):
             return match
         match = self.infer(clause, plain_words(clause.words), match, topic)
         opposite = clause.negated and match.meaning and narrowest(match.meaning, self.opposites)
@@ -84,7 +86,7 @@ class Cascade:
             if first - second >= REFINEMENT_SURE:
                 label = learned.labels[learned.spans[best].start + within_best.index(first)]
                 return self.verdict(match, "words", label, chances)
-        by_sentence, by_label = learned.by_sentence(self.encoder.embed(" ".join(words)))
+        by_sentence, by_label = learned.by_sentence(self.encoder.result().embed(" ".join(words)))
         chances = softmax(WORDS_WEIGHT * by_words + SENTENCE_WEIGHT * by_sentence + prior)
         best = int(chances.argmax())
         span = learned.spans[best]

@@ -93,6 +93,7 @@ class Encoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
+        options.enable_cpu_mem_arena = False  # it would keep the memory of the longest turn
         options.log_severity_level = 4  # failures are raised, and need not be logged as well
         try:
             self.session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

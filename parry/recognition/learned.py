@@ -78,7 +78,11 @@ class Learned:
         self.words, self.unit = trained.words.units(), np.float32(trained.words.unit)
         self.biases, self.sentences = self.words[-1, :-1] * self.unit, trained.sentences.array()
         self.refiners = {
-            meaning: (np.frombuffer(refiner.features, dtype="<i4"), refiner.weights.array())
+            meaning: (
+                np.frombuffer(refiner.features, dtype="<i4"),
+                refiner.weights.units(),
+                refiner.weights.unit,
+            )
             for meaning, refiner in trained.refiners.items()
         }
         parents = [broad(label) for label in self.labels]
@@ -107,10 +111,10 @@ class Learned:
         """The cheap model's score for each label within a meaning."""
         if self.meanings[meaning] not in self.refiners:
             return np.zeros(1, dtype=np.float32)
-        features, weights = self.refiners[self.meanings[meaning]]
+        features, weights, unit = self.refiners[self.meanings[meaning]]
         places = features.searchsorted(indices)
         places = places[features.take(places, mode="clip") == indices]
-        scores: Vectors = weights.take(places, axis=0).sum(axis=0) / length + weights[-1]
+        scores: Vectors = (weights.take(places, axis=0).sum(axis=0) / length + weights[-1]) * unit
         return scores
 
     def by_sentence(self, vector: Vectors) -> tuple[Vectors, Vectors]:

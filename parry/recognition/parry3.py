@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
@@ -24,7 +25,7 @@ def load_cascade(
     encoder_hash = fingerprint(file.read_bytes() for file in files)
 
     def build() -> bytes:
-        Encoder(*files)  # if it is damaged, say so here and not from the other process
+        encoder.result()  # if it is damaged, say so here and not from the other process
         # -P keeps a stray numpy.py or parry/ in the user's folder from being imported.
         command = [sys.executable, "-P", "-m", "parry.recognition.training"]
         paths = (str(path.resolve()) for path in (folder.path, *files))
@@ -35,7 +36,9 @@ def load_cascade(
             raise ParryError("training parry3 failed; --model parry2 needs no training")
         return done.stdout
 
+    # Most turns need no encoder, so the prompt does not wait for it.
+    encoder = ThreadPoolExecutor(1).submit(Encoder, *files)
     key = cache_key(folder.language_hash + encoder_hash)
     trained = msgspec.msgpack.decode(cached("parry3", key, build), type=Trained)
     learned = Learned(trained, knowledge.lexicon)
-    return Cascade(knowledge, patterns, learned, Encoder(*files)), encoder_hash
+    return Cascade(knowledge, patterns, learned, encoder), encoder_hash

@@ -80,7 +80,8 @@ class ClauseReader:
             return None
         # The words filled in can drown the question, so they only choose among its readings.
         rivals = {broad(name) for name, _ in match.runners_up}
-        is_plausible = is_vague or not rivals or broad(fuller.meaning) in rivals
+        on_topic = not match.meaning and within(context.subject, (topic_of(fuller.meaning),))
+        is_plausible = is_vague or on_topic or not rivals or broad(fuller.meaning) in rivals
         is_better = (
             is_plausible
             and fuller.meaning != context.subject

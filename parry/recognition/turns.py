@@ -109,4 +109,5 @@ class TurnReader:
             return 8 if reading.asks and not within(reading.meaning, TAGS) else 1
         if reading.asks:
             return 9
-        return 6 if reading.confidence >= DOUBTFUL else 2
+        is_exclamation = len(reading.words) == 1 and not within(reading.meaning, ("social",))
+        return 2 if is_exclamation or reading.confidence < DOUBTFUL else 6

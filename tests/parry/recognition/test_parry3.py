@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+from itertools import combinations
 
 import pytest
 
@@ -51,19 +52,10 @@ def test_the_topic_under_discussion_is_a_prior():
 
 
 def unsure_turn(patient):
-    """He is unsure of some one-word question or other; which one depends on the examples."""
-    for word in (
-        "Trouble?",
-        "Changes?",
-        "Control?",
-        "Plans?",
-        "History?",
-        "Problems?",
-        "Places?",
-        "Signs?",
-    ):
+    """He is unsure of some vague question or other; which one depends on the examples."""
+    for one, other in combinations(("plans", "places", "signs", "levels", "marks", "rules"), 2):
         patient.replay(())
-        if (turn := patient.ask(f"And the {word}")).response == "clarify":
+        if (turn := patient.ask(f"Were the {one} like the {other}?")).response == "clarify":
             return turn
     raise AssertionError("he was sure of every vague question")
 
