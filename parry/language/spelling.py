@@ -16,8 +16,8 @@ INTERVIEW_SHARE = 0.7  # of the chance of a word, the part that comes from the e
 CONTEXT_SHARE = 0.5
 FIRST_LETTER_SLIP = -1.5  # log odds: slips are rarer there
 # A word that is in no list is likelier to be meant than a correction with a lower score than this.
-UNLISTED = -21.0
-UNLISTED_PER_LETTER = -1.1
+UNLISTED = -16.0
+UNLISTED_PER_LETTER = -1.3
 
 
 class Vocabulary(msgspec.Struct, frozen=True):
