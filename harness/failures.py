@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from harness.plurals import counted
 from parry.commands.options import FOLDER, encoder_option, json_option
 from parry.terminal import plain
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def pair_lines(failure: "Failure") -> Iterator[str]:
     place = f"{failure.model}, {failure.script}, turn {failure.turn}"
-    yield f"{failure.mean:.1f} from {failure.ratings} rater{'s' * (failure.ratings > 1)}: {place}"
+    yield f"{failure.mean:.1f} from {counted(failure.ratings, 'rater')}: {place}"
     yield f"  Doctor:  {' '.join(failure.text.split())}"
     yield f"  Patient: {' '.join(failure.reply.split())}"
     yield from (f"    {line}" for line in failure.trace)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parry.errors import ParryError
-from parry.files import read_text
-from parry.tables import read_table
+from parry.files import as_read, read_text
+from parry.tables import TABLES, read_table
 from parry.transcript import SUFFIX, Header, Transcript, read_transcript
 from parry.turn import Signature, Turn, check_length
 
@@ -19,7 +19,6 @@ SPEAKERS = {
     PATIENT: (PATIENT, "pt", "p", "client", "parry", "answer", "reply", "a"),
 }
 ROLES = {label: role for role, labels in SPEAKERS.items() for label in labels}
-TABLES = (".csv", ".tsv", ".xlsx")
 PERSON = "person"
 
 NUMBERING = re.compile(r"(?:\(?\d{1,5}[.):]\s+|\d{1,5}\t|[-*•]\s+|\[\d[\d:.]*\]\s*)")
@@ -30,14 +29,14 @@ Line = tuple[int, str | None, str]  # its number, its speaker if it names one, a
 
 def meaningful_lines(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, without blanks, comments and the writer's own numbering."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if (line := line.strip()) and not line.startswith("#"):
+    for number, line in enumerate(re.split(r"\r\n?|\n", as_read(text)), 1):
+        if (line := line.strip()) and not line.startswith(("#", "```")):
             numbering = NUMBERING.match(line)
             yield number, line[numbering.end() :] if numbering else line
 
 
 def role_of(label: str) -> str | None:
-    return ROLES.get(label.lower().strip(" .:"))
+    return ROLES.get(as_read(label).lower().strip(" .:"))
 
 
 def labelled(line: str) -> tuple[str | None, str]:
@@ -88,7 +87,7 @@ def table_lines(path: Path) -> list[Line]:
     aliases = {DOCTOR: (*SPEAKERS[DOCTOR], "input"), PATIENT: (*SPEAKERS[PATIENT], "output")}
     try:
         pairs = read_table(path, (DOCTOR, PATIENT), aliases=aliases)
-        return [(n, role, row[role]) for n, row in pairs.rows() for role in (DOCTOR, PATIENT)]
+        return [(n, role, as_read(row[role])) for n, row in pairs.rows() for role in SPEAKERS]
     except ParryError as error:
         aliases = {"speaker": ("role", "who"), "text": ("utterance", "line", "words")}
         try:
@@ -100,7 +99,7 @@ def table_lines(path: Path) -> list[Line]:
             raise ParryError(
                 f"the speaker {row['speaker']!r} is not doctor or patient", path, number
             )
-    return [(number, role_of(row["speaker"]), row["text"]) for number, row in table.rows()]
+    return [(number, role_of(row["speaker"]), as_read(row["text"])) for number, row in table.rows()]
 
 
 def read_any(path: Path) -> Transcript:

@@ -10,6 +10,7 @@ import msgspec
 
 from parry.case.source import suggestion
 from parry.errors import ParryError
+from parry.files import as_read
 from parry.meanings import OTHER, lineage, within
 from parry.patient import Patient
 from parry.tables import read_table
@@ -60,7 +61,7 @@ def read_questions(path: Path, meanings: Iterable[str]) -> list[Question]:
                     f"there is no meaning {label!r}{suggestion(label, known)}", path, line
                 )
         check_length(row["text"], path, line)
-        questions.append(Question(row["text"], labels, row.get("genre", "").lower()))
+        questions.append(Question(as_read(row["text"]), labels, row.get("genre", "").lower()))
     if not questions:
         raise ParryError("there are no questions under the header", path)
     return questions

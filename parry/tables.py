@@ -5,13 +5,19 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from parry.errors import ParryError
+from parry.files import naming, refuse_existing, replace
 
+if TYPE_CHECKING:
+    from openpyxl.worksheet.worksheet import Worksheet
+
+TABLES = (".csv", ".tsv", ".xlsx")
 MAX_MEGABYTES = 100  # about four million ratings; a workbook is measured unpacked
 MAX_TITLE_ROWS = 50
 SEPARATORS = ",;\t|"
@@ -20,6 +26,7 @@ THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"})
 # Spreadsheets run such text as a formula unless an apostrophe comes first.
 FORMULA = re.compile(r"['\s]*[=+\-@]")
+FENCE = re.compile(r"```\w*")  # around a table copied from a chatbot's answer
 
 Row = tuple[int, list[str]]
 Cell = str | float | None
@@ -47,9 +54,7 @@ def read_table(
 ) -> Table:
     """Read the named columns, wherever the header is and however it is spelled."""
     spellings = {name: [name, *(aliases or {}).get(name, ())] for name in (*required, *optional)}
-    with path.open("rb") as file:
-        data = file.read(MAX_MEGABYTES * 2**20 + 1)
-    _check_size(len(data), path)
+    data = _content(path)
     is_workbook = data.startswith(b"PK\x03\x04")
     tables, missing = [], list(required)
     for rows in _worksheets(data, path) if is_workbook else _splittings(data, path):
@@ -71,6 +76,11 @@ def read_table(
     return filled[0]
 
 
+def workbook_rows(path: Path) -> list[list[Row]]:
+    """The filled rows of each worksheet that has any, for a list that may have no header."""
+    return list(filter(None, map(list, _worksheets(_content(path), path))))
+
+
 def parse_number(text: str, path: Path | None = None, line: int | None = None) -> float | None:
     """A number with a decimal point or comma; None for a blank or a mark such as NA."""
     text = text.strip().removeprefix("'").replace("−", "-")
@@ -85,19 +95,33 @@ def parse_number(text: str, path: Path | None = None, line: int | None = None) -
 
 
 def write_table(
-    path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]], overwrite: bool = False
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    overwrite: bool = False,
+    dress: Callable[["Worksheet"], None] | None = None,
 ) -> None:
     """Write xlsx, TSV or CSV, by the path's suffix. Text stays text in a spreadsheet."""
-    if path.exists() and not overwrite:
-        raise ParryError("already exists; move it or choose another name", path)
-    if path.suffix.lower() == ".xlsx":
-        _write_workbook(path, [header, *rows])
-        return
-    guarded = [[_guard(cell) for cell in row] for row in [header, *rows]]
-    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the BOM
-        csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",").writerows(
-            guarded
-        )
+    if (suffix := path.suffix.lower()) not in TABLES:
+        raise ParryError(f"the name must end in {' or '.join(TABLES)}", path)
+    if not overwrite:
+        refuse_existing(path)
+    if suffix == ".xlsx":
+        with naming(path):  # openpyxl writes temporary files
+            content = _workbook([header, *rows], dress)
+    else:
+        text = io.StringIO(newline="")
+        writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",")
+        writer.writerows([_guard(cell) for cell in row] for row in [header, *rows])
+        content = text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the BOM
+    replace(path, content, private=False)
+
+
+def _content(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(MAX_MEGABYTES * 2**20 + 1)
+    _check_size(len(data), path)
+    return data
 
 
 def _check_size(size: int, path: Path) -> None:
@@ -129,7 +153,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
         except csv.Error:
             yield line, []
             continue
-        if "".join(cells).strip():
+        if (joined := "".join(cells).strip()) and not FENCE.fullmatch(joined):
             yield line, cells
 
 
@@ -194,7 +218,7 @@ def _guard(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def _write_workbook(path: Path, rows: Sequence[Sequence[Cell]]) -> None:
+def _workbook(rows: Sequence[Sequence[Cell]], dress: Callable[["Worksheet"], None] | None) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment
     from openpyxl.utils import get_column_letter
@@ -214,4 +238,7 @@ def _write_workbook(path: Path, rows: Sequence[Sequence[Cell]]) -> None:
             cell.data_type, cell.quotePrefix, cell.alignment = "s", True, wrapped
             column = sheet.column_dimensions[get_column_letter(c)]
             column.width = max(column.width, min(len(text) + 2, 60))
-    book.save(path)
+    if dress:
+        dress(sheet)
+    book.save(content := io.BytesIO())
+    return content.getvalue()

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from parry.errors import ParryError
-from parry.files import read_bytes, replace
+from parry.files import naming, read_bytes, replace
 from parry.formats import UNREADABLE, refuse_newer
 from parry.turn import Signature, Turn
 
@@ -52,7 +52,7 @@ def write_transcript(path: Path, transcript: Transcript) -> None:
 def append_turn(path: Path, turn: Turn) -> None:
     """Add a turn, and return only when it is on the disk. A failure leaves the file as it was."""
     line = encode_lines([storable(turn)])
-    with path.open("r+b", buffering=0) as file:
+    with naming(path), path.open("r+b", buffering=0) as file:
         end = file.seek(0, os.SEEK_END)
         try:
             while line:

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 
 from parry.errors import ParryError
-from parry.files import read_text
+from parry.files import as_read, read_text
 from parry.formats import Stamp, read_json
 from parry.interview import data_folder
 from parry.language.typist import Typist, count_strokes, letters
@@ -49,7 +49,7 @@ def read_profile(name: str | Path) -> Typist:
 
 
 def read_lines(path: Path) -> list[str]:
-    lines = read_text(path).splitlines()
+    lines = as_read(read_text(path)).splitlines()
     for number, line in enumerate(lines, 1):
         check_length(line, path, number)
     if not any(map(letters, lines)):

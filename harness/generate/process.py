@@ -58,7 +58,8 @@ class Process:
         """A greeting or a second line would put every later reply against the wrong question."""
         with suppress(queue.Empty):
             if self.lines.get(timeout=seconds):
-                raise NoReply("the command printed more than one line for a turn")
+                hint = "it must print no greeting, and each reply on one line"
+                raise NoReply(f"the command printed more than one line for a turn; {hint}")
             self.lines.put(b"")
 
     def reply(self, text: str) -> str:

@@ -127,7 +127,8 @@ def open_draft(run: Run, header: Header) -> tuple[Path, list[Turn]]:
     return path, list(turns)
 
 
-def perform(run: Run) -> None:
+def perform(run: Run) -> str | None:
+    """Write its transcript, and return any warning."""
     speaker, header = run.start()
     draft, turns = open_draft(run, header) if isinstance(run.system, Endpoint) else (None, [])
     with closing(speaker):
@@ -144,6 +145,7 @@ def perform(run: Run) -> None:
     write_transcript(run.path, Transcript(header, tuple(turns)))
     if draft:
         draft.unlink()
+    return speaker.giveaway()
 
 
 def perform_all(runs: Sequence[Run], overwrite: bool) -> Iterator[Outcome]:
@@ -159,10 +161,10 @@ def perform_all(runs: Sequence[Run], overwrite: bool) -> Iterator[Outcome]:
             yield Outcome(*about, "failed", f"not tried, after {FAILURES_IN_A_ROW} failures")
         else:
             try:
-                perform(run)
+                warning = perform(run)
             except NoReply as error:
                 failures[name] += 1
                 yield Outcome(*about, "failed", str(error))
             else:
                 failures[name] = 0
-                yield Outcome(*about, "written")
+                yield Outcome(*about, "written", warning)

@@ -1,5 +1,6 @@
 """One interview with any system, behind one way of asking."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -22,6 +23,7 @@ from parry.transcript import Header
 from parry.turn import Signature, Turn
 
 SECONDS_FOR_A_STRAY_LINE = 0.05
+PROMPT = re.compile(r"(?:\w{0,20} ?[:>]+\s*)+")
 
 
 def name_of(header: Header) -> str:
@@ -97,6 +99,13 @@ class Speaker:
     def check_finished(self) -> None:
         if self.process:
             self.process.check_silent(SECONDS_FOR_A_STRAY_LINE)
+
+    def giveaway(self) -> str | None:
+        """A prompt or label before every reply would show raters whose replies they are."""
+        starts = {found and found[0] for turn in self.heard for found in [PROMPT.match(turn.reply)]}
+        if len(self.heard) > 1 and len(starts) == 1 and (start := starts.pop()):
+            return f"every reply starts with {start!r}, which would give it away to raters"
+        return None
 
     def close(self) -> None:
         if self.process:

@@ -13,6 +13,7 @@ from harness.grading.schema import PassMark
 from parry.case.source import suggestion
 from parry.dialogue import read_any
 from parry.errors import ParryError
+from parry.files import replace
 from parry.terminal import progress
 
 
@@ -45,18 +46,12 @@ def page_paths(ranked: Sequence[Graded], target: Path, several: bool) -> list[Pa
     return [target / f"{names[each.path]}.html" for each in ranked]
 
 
-def refuse_existing(paths: Sequence[Path]) -> None:
-    for path in paths:
-        if path.exists():
-            raise ParryError("already exists; move it or choose another name", path)
-
-
 def write_pages(ranked: Sequence[Graded], paths: Sequence[Path]) -> None:
     from harness.grading.page import page_of
 
     for each, path in progress(zip(ranked, paths, strict=True), "Writing", len(paths)):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(page_of(each.grade), "utf-8", errors="replace")
+        replace(path, page_of(each.grade).encode(errors="replace"), private=False)
 
 
 def teachers_mark(

@@ -7,6 +7,7 @@ from pathlib import Path
 from harness.grading.grade import grade_interview
 from harness.grading.rubric import Rubric, checked_files, load_rubric, sources_of
 from harness.grading.wording import short_debrief
+from harness.plurals import counted
 from parry.case.folder import Folder
 from parry.case.parse import noting
 from parry.errors import ParryError
@@ -19,13 +20,10 @@ def own_rubric(header: Header) -> Rubric:
     return load_rubric(load_case(header.case_path), header.details.get("station") or None)
 
 
-def page_hint(path: Path, case: Path | str | None, station: str | None) -> str:
-    options = [
-        *(["--case", str(case)] if case else []),
-        *(["--station", station] if station else []),
-    ]
-    command = shlex.join(["parry", "grade", str(path), *options, "--html", f"{path.stem}.html"])
-    return f"For the whole debrief as a page:\n{command}"
+def grade_command(path: Path, case: str | None, station: str | None, *more: str) -> str:
+    options = {"--case": case, "--station": station}
+    given = [word for option, value in options.items() if value for word in (option, value)]
+    return shlex.join(["parry", "grade", str(path), *given, *more])
 
 
 def debrief_text(transcript: Transcript, path: Path) -> str:
@@ -34,15 +32,16 @@ def debrief_text(transcript: Transcript, path: Path) -> str:
     grade = grade_interview(transcript, rubric)
     if not grade.turns:
         return "There is nothing to debrief yet."
-    hint = page_hint(path, transcript.header.case_path, rubric.station)
-    return f"{short_debrief(grade)}\n\n{hint}"
+    case, page = transcript.header.case_path, f"{path.stem}.html"
+    command = grade_command(path, case, rubric.station, "--html", page)
+    return f"{short_debrief(grade)}\n\nFor the whole debrief as a page:\n{command}"
 
 
 def station_brief(header: Header, name: str) -> tuple[str, float]:
     """A station's brief, and its minutes."""
     rubric = load_rubric(load_case(header.case_path), name)
     station = rubric.files.stations[name.lower()]
-    minutes = f"{station.minutes:g} minute{'s' * (station.minutes != 1)}"
+    minutes = counted(station.minutes, "minute")
     return f"Station: {rubric.station}. You have {minutes}.\n{station.brief}", station.minutes
 
 

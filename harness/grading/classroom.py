@@ -9,10 +9,11 @@ from harness.folders import files_in
 from harness.grading.corrections import Correction
 from harness.grading.grade import FAIL, PASS, REVIEW, Grade, grade_interview
 from harness.grading.rubric import Rubric
-from harness.grading.wording import counted, pass_mark_note, review_lines
-from parry.dialogue import TABLES, read_any
+from harness.grading.wording import pass_mark_note, review_lines
+from harness.plurals import counted
+from parry.dialogue import read_any
 from parry.errors import ParryError, explain
-from parry.tables import Cell, read_table, write_table
+from parry.tables import TABLES, Cell, read_table, write_table
 from parry.terminal import progress
 from parry.transcript import SUFFIX
 

@@ -47,11 +47,12 @@ def show_results(results: "Results", several: bool, as_json: bool) -> None:
 def save(
     results: "Results", rubric: "Rubric", html: Path | None, sheet: Path | None, several: bool
 ) -> None:
-    from harness.grading.actions import page_paths, refuse_existing, write_pages
+    from harness.grading.actions import page_paths, write_pages
     from harness.grading.classroom import export
+    from parry.files import refuse_existing
 
     pages = page_paths(results.ranked, html, several) if html else []
-    refuse_existing([*pages, *filter(None, [sheet])])
+    refuse_existing(*pages, *filter(None, [sheet]))
     if sheet:
         export(sheet, results, rubric)
     if pages:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from harness.grading.hearing import Turns
 from harness.grading.schema import Credit, Item
-from parry.language.clauses import ANY
+from parry.language.forms import ANY
 from parry.language.phrases import Words
 from parry.recognition.reading import EXAMPLE, Reading
 from parry.turn import Turn

@@ -53,7 +53,7 @@ def heard_as(reading: Reading, rubric: Rubric) -> str:
     return "not understood" + (f" (perhaps {', or '.join(guesses)})" if guesses else "")
 
 
-def page_of(grade: Grade) -> str:
+def page_of(grade: Grade, back: str = "") -> str:
     phases: dict[str, list[Mark]] = {}
     for mark in grade.marks:
         phases.setdefault(mark.item.phase, []).append(mark)
@@ -66,6 +66,7 @@ def page_of(grade: Grade) -> str:
         "debrief.html",
         title=f"Debrief for {grade.student}" if grade.student else "Debrief",
         grade=grade,
+        back=back,
         verdict=wording.verdict(grade),
         pass_mark=wording.pass_mark_note(grade.rubric.pass_mark),
         phases=phases,
@@ -79,7 +80,7 @@ def page_of(grade: Grade) -> str:
 
 
 def debrief_html(
-    transcript: Transcript, rubric: Rubric, corrections: Iterable[Correction] = ()
+    transcript: Transcript, rubric: Rubric, corrections: Iterable[Correction] = (), back: str = ""
 ) -> str:
-    """The page needs no other file and runs no script. Any thread may call this."""
-    return page_of(grade_interview(transcript, rubric, corrections))
+    """A page that needs no other file, and may link `back`. Any thread may call this."""
+    return page_of(grade_interview(transcript, rubric, corrections), back)

@@ -6,14 +6,11 @@ from collections.abc import Sequence
 from harness.grading.grade import PASS, REVIEW, Grade
 from harness.grading.marks import Mark, first_disclosures
 from harness.grading.schema import PassMark
+from harness.plurals import counted
 
 LEADING_MISSES = 3
 MOST_TURNS = 8
 QUOTED = 70  # characters
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def turn_list(numbers: Sequence[int]) -> str:

@@ -1,7 +1,6 @@
 """`parry serve`: the interview and its debrief, for a class, in a browser."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,17 +16,13 @@ if TYPE_CHECKING:
 LINKS_FILE = "links.csv"
 
 
-def grade_command(course: "Course") -> str:
-    options = {"--case": course.terms.case, "--station": course.terms.station}
-    given = [word for option, value in options.items() if value for word in (option, value)]
-    return shlex.join(["parry", "grade", str(course.store.folder), *given])
-
-
 def announce(course: "Course", base: str, as_json: bool) -> None:
+    from harness.grading.chat import grade_command
     from harness.practice.site import student_path, teacher_path
     from parry.tables import write_table
 
-    folder, grade = course.store.folder, grade_command(course)
+    folder = course.store.folder
+    grade = grade_command(folder, course.terms.case, course.terms.station)
     links = {name: base + student_path(course, key) for key, name in course.roster.items()}
     if links:
         sheet, teacher = course.store.private / LINKS_FILE, base + teacher_path(course)
@@ -84,7 +79,4 @@ def serve(
     with listen(host, port) as listener:
         course = open_course(folder.absolute(), names, station, settings)
         announce(course, (url or address_of(listener)).rstrip("/"), as_json)
-        if host == "127.0.0.1" and not url:
-            click.echo("Only this machine can connect; --host 0.0.0.0 lets others in.", err=True)
-        click.echo("Ctrl-C stops the server.", err=True)
-        run(practice_app(course), listener)
+        run(practice_app(course), listener, proxied=bool(url))

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parry.errors import ParryError
-from parry.files import read_text
-from parry.tables import read_table
+from parry.files import as_read, read_text
+from parry.tables import read_table, workbook_rows
 from parry.terminal import UNSAFE
 
 MAX_STUDENTS = 10_000
@@ -20,6 +20,10 @@ HEADINGS = {
 }
 BULLET = re.compile(r"^(\d+[.)]|[-*•])\s+")
 ONE_CELL = re.compile(r'"(?P<quoted>([^"]|"")*)"|[^,;|\t]*|[^,;|\t@\d]*, [^,;|\t@\d]*')
+TITLE = re.compile(
+    r"\b(class|cohort|course|group|list|psychiatry|register|roster|students|term|tutorial|year)\b",
+    re.I,
+)
 
 Line = tuple[int, str]
 
@@ -43,37 +47,68 @@ def is_heading(text: str) -> bool:
     return letters(text) in {letters(h) for name, more in HEADINGS.items() for h in (name, *more)}
 
 
-def bare_list(path: Path) -> list[Line] | None:
-    """The names, if the file has one to a line. `Surname, Given name` counts as one."""
-    if path.suffix.lower() == ".xlsx":
-        return None
+def typed_list(path: Path) -> list[Line] | None:
+    """The lines of a text file, if each is one cell. `Surname, Given name` counts as one."""
     found: list[Line] = []
-    for number, line in enumerate(read_text(path, MAX_LIST_BYTES).splitlines(), 1):
-        line = BULLET.sub("", line.strip().strip(",;|\t "))
-        if not line or line.startswith("#") or (line.endswith(":") and not is_heading(line)):
+    for number, line in enumerate(as_read(read_text(path, MAX_LIST_BYTES)).splitlines(), 1):
+        line = line.strip().strip(",;|\t ")
+        if is_aside(line):
             continue
-        cell = ONE_CELL.fullmatch(line)
+        name = BULLET.sub("", line)
+        cell = ONE_CELL.fullmatch(name)
         if (
             not cell
-            or line.count('"') % 2
-            or ("," in line and any(map(is_heading, line.split(","))))
+            or name.count('"') % 2
+            or ("," in name and any(map(is_heading, name.split(","))))
         ):
             return None
-        found.append((number, line if cell["quoted"] is None else line[1:-1].replace('""', '"')))
-    headings = [number for number, text in found if is_heading(text)]
-    if headings:  # whatever stands above the first is a title
-        return [(n, text) for n, text in found if n > headings[0] and not is_heading(text) and text]
-    if len(found) > 2 and found[1][0] - found[0][0] > 1 and found[2][0] - found[1][0] == 1:
+        found.append((number, line if cell["quoted"] is None else name[1:-1].replace('""', '"')))
+    return found
+
+
+def workbook_list(path: Path) -> list[Line] | None:
+    """The cells of a workbook, if it has one worksheet, with one cell to a row."""
+    sheets = workbook_rows(path)
+    rows = [(n, list(filter(str.strip, cells))) for sheet in sheets for n, cells in sheet]
+    if len(sheets) > 1 or any(len(cells) > 1 for _, cells in rows):
+        return None
+    return [(number, cell.strip()) for number, (cell,) in rows if not is_aside(cell.strip())]
+
+
+def is_aside(line: str) -> bool:
+    return not line or line.startswith(("#", "```")) or (line[-1] == ":" and not is_heading(line))
+
+
+def may_have_title(listed: list[Line]) -> bool:
+    """Whether the first line stands apart, or is unlike every other."""
+    if len(listed) < 2:
+        return False
+    (_, first), *rest = listed
+    numbers = [number for number, _ in listed[:3]]
+    tests = (TITLE.search, re.compile(r"\d").search, lambda text: not BULLET.match(text))
+    unlike = any(test(first) and not any(test(text) for _, text in rest) for test in tests)
+    return unlike or (len(listed) > 2 and numbers[0] + 1 < numbers[1] == numbers[2] - 1)
+
+
+def bare_list(path: Path) -> list[Line] | None:
+    """The names, if the file has one to a line."""
+    found = workbook_list(path) if path.suffix.lower() == ".xlsx" else typed_list(path)
+    if found is None:
+        return None
+    if headings := [number for number, text in found if is_heading(text)]:
+        # Whatever stands above the first is a title.
+        found = [(n, text) for n, text in found if n > headings[0] and not is_heading(text)]
+    elif may_have_title(found):
         cause = "this may be a title or a name; put a line that says Name above the first name"
         raise ParryError(cause, path, found[0][0])
-    return found
+    return [(number, BULLET.sub("", text)) for number, text in found if text]
 
 
 def name_column(path: Path) -> Iterator[Line]:
     for line, row in read_table(path, ["name"], ["surname"], HEADINGS).rows():
         name, surname = row["name"], row.get("surname", "")
         is_whole = f" {surname} " in f" {name.replace(',', ' ')} " and name != surname
-        yield line, name if is_whole else f"{name} {surname}"
+        yield line, as_read(name if is_whole else f"{name} {surname}")
 
 
 def read_roster(path: Path) -> list[str]:

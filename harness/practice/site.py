@@ -15,8 +15,8 @@ from starlette.types import ASGIApp
 
 from harness.grading.corrections import default_record, read_corrections
 from harness.grading.page import debrief_html
-from harness.grading.wording import counted
 from harness.pages import render
+from harness.plurals import counted
 from harness.practice.course import KEY_CHARACTERS, Course
 from harness.practice.roster import MAX_NAME_CHARACTERS, MAX_STUDENTS, tidy_name
 from harness.practice.sitting import DEBRIEF_PATH, read_sitting
@@ -54,12 +54,12 @@ async def form_field(request: Request, name: str) -> str:
 
 def debrief_page(course: Course, request: Request) -> Response:
     sitting = holder_of(request, partial(find_student, course)).sitting()
+    back = f"..{student_path(course, sitting.key)}"
     if not (sitting.has_debrief and sitting.transcript):
-        back = f"..{student_path(course, sitting.key)}"
         values = {"title": "No debrief yet", "held": bool(course.roster), "back": back}
         return HTMLResponse(render("no_debrief.html", **values), 403)
     corrections = read_corrections(default_record())
-    return HTMLResponse(debrief_html(sitting.transcript, course.rubric, corrections))
+    return HTMLResponse(debrief_html(sitting.transcript, course.rubric, corrections, back))
 
 
 def join_route(course: Course) -> Route:

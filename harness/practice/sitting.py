@@ -96,7 +96,7 @@ def panels_of(sitting: Sitting) -> tuple[Panel, ...]:
     trace = [": ".join(line.split(maxsplit=1)) for line in describe(turn)]
     state = [f"{name}: {level:.1f} of {TOP:g}" for name, level in turn.emotions.items()]
     state += [f"thinks you {name}: {chance:.0%}" for name, chance in turn.beliefs.items()]
-    return Panel("Trace of your last turn", tuple(trace)), Panel("His state", tuple(state))
+    return Panel("Trace of your last turn", tuple(trace)), Panel("Patient's state", tuple(state))
 
 
 def notice_of(sitting: Sitting) -> str:

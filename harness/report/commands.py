@@ -1,5 +1,6 @@
 """`parry report` and `parry power`."""
 
+import io
 import json
 import math
 from dataclasses import asdict
@@ -8,16 +9,17 @@ from pathlib import Path
 import click
 
 from harness.report.load import load_ratings, scale_of, with_controls
+from parry.commands.options import json_option
 from parry.errors import ParryError
+from parry.files import refuse_existing, replace
 
 PATH = click.Path(path_type=Path)
 SEVERAL = click.IntRange(2, 100_000)
-AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.command()
 @click.argument("source", metavar="STUDY_OR_TABLE", type=PATH)
-@AS_JSON
+@json_option
 @click.option("--html", type=PATH, help="Also write the report as one page, with plots.")
 @click.option("--plot", type=PATH, help="Also write the plot of means, as .png or .svg.")
 @click.option("--force", is_flag=True, help="Replace the page or plot if it exists.")
@@ -54,11 +56,13 @@ def report(
     scale = scale_of(ratings, span, low, lower_is_better)
     result = analyse(ratings, scale, load_ratings(against) if against else None)
     if html:
-        html.write_text(output.as_page(result, source.resolve().name), encoding="utf-8")
+        page = output.as_page(result, source.resolve().name)
+        replace(html, page.encode(errors="replace"), private=False)
     if plot:
         from harness.report.plots import means_plot
 
-        means_plot(result.findings[0], scale).savefig(plot)
+        means_plot(result.findings[0], scale).savefig(drawn := io.BytesIO(), format=plot.suffix[1:])
+        replace(plot, drawn.getvalue(), private=False)
     if as_json:
         click.echo(json.dumps(output.as_data(result), indent=2, allow_nan=False))
     else:
@@ -69,7 +73,7 @@ def report(
 
 @click.command(context_settings={"show_default": True})
 @click.argument("pilot", type=PATH, required=False)
-@AS_JSON
+@json_option
 @click.option(
     "--difference",
     type=click.FloatRange(0, min_open=True),
@@ -130,8 +134,8 @@ def power(
 def _check_target(path: Path | None, suffixes: tuple[str, ...], force: bool) -> None:
     if path and path.suffix.lower() not in suffixes:
         raise ParryError(f"the name must end in {' or '.join(suffixes)}", path)
-    if path and path.exists() and not force:
-        raise ParryError("already exists; add --force to replace it", path)
+    if path and not force:
+        refuse_existing(path, remedy="add --force to replace it")
 
 
 def _check_finite(*numbers: float) -> None:

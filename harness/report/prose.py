@@ -1,5 +1,6 @@
 """The report's sentences: the verdict, and a methods paragraph that a paper can quote."""
 
+from harness.plurals import counted
 from harness.report.analysis import Findings, Report
 from harness.report.compare import Comparison
 from harness.report.intervals import ALPHA, Interval
@@ -7,11 +8,6 @@ from harness.report.ratings import MODEL, Scale
 from parry.version import __version__
 
 REIMPLEMENTED = ("parry1", "parry2")
-
-
-def count(number: int, noun: str) -> str:
-    """A number with its noun, singular or plural."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def span(interval: Interval | None) -> str:
@@ -77,12 +73,12 @@ def caveat(found: Findings) -> str:
 def methods(found: Findings, report: Report) -> str:
     """What was done, claiming nothing that the ratings and the study's facts do not show."""
     scale, models = report.scale, found.models
-    raters = count(len(found.raters), "rater")
+    raters = counted(len(found.raters), "rater")
     if found.rated_by == MODEL:
-        raters = f"{count(len(found.raters), 'language model')} ({', '.join(found.raters)})"
-    ratings = count(sum(own.n for own in models.values()), "rating")
-    pairs = count(sum(own.pairs for own in models.values()), "input-output pair")
-    interviews = count(sum(own.interviews for own in models.values()), "interview")
+        raters = f"{counted(len(found.raters), 'language model')} ({', '.join(found.raters)})"
+    ratings = counted(sum(own.n for own in models.values()), "rating")
+    pairs = counted(sum(own.pairs for own in models.values()), "input-output pair")
+    interviews = counted(sum(own.interviews for own in models.values()), "interview")
     names = [f"{n}, the {own.control} control" if own.control else n for n, own in models.items()]
     direction = "higher" if scale.higher_is_better else "lower"
     scored = " ".join(filter(None, ["The", scale.name, "scale ran"]))
@@ -90,7 +86,7 @@ def methods(found: Findings, report: Report) -> str:
     signatures = [f"{n}: {s}" for n, s in report.facts.signatures.items() if n in models]
     sentences = [
         f"{raters} gave {ratings} to {pairs} from {interviews} with "
-        f"{count(len(models), 'model')} ({'; '.join(names)}).",
+        f"{counted(len(models), 'model')} ({'; '.join(names)}).",
         "These ratings are model-labelled." if found.rated_by == MODEL else "",
         "Ratings by people and by models were analysed apart." if len(report.findings) > 1 else "",
         f"Raters were asked “{scale.question}”" if scale.question else "",

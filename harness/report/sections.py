@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from harness.plurals import counted
 from harness.report.analysis import Findings, Report, Summary
-from harness.report.prose import caveat, count, frequency, methods, poor, span
+from harness.report.prose import caveat, frequency, methods, poor, span
 from harness.report.ratings import MODEL, Scale
 
 MODELS, COMPARISONS = "Models", "Comparisons"
@@ -95,7 +96,7 @@ def _comparisons(found: Findings) -> Part:
     notes += _reasons({f"{each.b} − {each.a}": each.undefined for each in found.comparisons})
     partial = [each for each in found.comparisons if each.left_out]
     notes += [
-        f"{each.b} − {each.a} leaves out {count(len(each.left_out), 'interview')} that only one "
+        f"{each.b} − {each.a} leaves out {counted(len(each.left_out), 'interview')} that only one "
         f"of them has: {_some(each.left_out)}."
         for each in partial[:6]
     ]
@@ -128,7 +129,7 @@ def _suspects(found: Findings) -> Part:
         }
         for each in found.suspect_raters
     ]
-    failed = f"{len(rows)} of {count(len(found.raters), 'rater')} failed to mark the floor down."
+    failed = f"{len(rows)} of {counted(len(found.raters), 'rater')} failed to mark the floor down."
     return rows, [f"{failed} Their ratings are still counted." if rows else failed]
 
 

@@ -107,8 +107,8 @@ def serve(
         links = {name: base + path for name, path in paths.items()}
         lines = (plain(f"{name}  {link}") for name, link in links.items())
         click.echo(json.dumps(links) if as_json else "\n".join(lines))
-        click.echo("Send each person their own link only. Ctrl-C stops the server.", err=True)
-        run(app, listener)
+        click.echo("Send each person their own link only.", err=True)
+        run(app, listener, proxied=bool(url))
 
 
 @study.command()
@@ -139,7 +139,7 @@ def import_(
     from harness.folders import files_in
     from harness.study.sheets import import_sheets
     from harness.study.store import open_study
-    from parry.dialogue import TABLES
+    from parry.tables import TABLES
 
     if model_rater is not None and not model_rater.strip():
         raise ParryError("--model-rater needs the name of the model")

@@ -11,9 +11,10 @@ from harness.folders import files_in
 from harness.generate.speakers import name_of
 from harness.generate.systems import check_name
 from parry.commands.options import MODELS
-from parry.dialogue import PERSON, TABLES, read_any
+from parry.dialogue import PERSON, read_any
 from parry.errors import ParryError
 from parry.patient import Patient
+from parry.tables import TABLES
 from parry.transcript import SUFFIX, Transcript
 from parry.turn import Turn
 

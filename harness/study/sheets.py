@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness.study.rating import Pair, Rating, named, pairs_of, panel, put
 from harness.study.scales import Scale
 from harness.study.store import Db, Study
 from parry.case.parse import CaseError, noting
 from parry.errors import ParryError
+from parry.files import refuse_existing
 from parry.tables import Cell, read_table, write_table
 from parry.terminal import progress
+
+if TYPE_CHECKING:
+    from openpyxl.worksheet.worksheet import Worksheet
 
 HEADER = ("rater", "item", "interview", "turn", "doctor", "patient", "score", "question")
 SCORE_COLUMN = "G"
@@ -41,14 +46,11 @@ def sheet_rows(rater: str, pairs: Sequence[Pair], scale: Scale) -> Iterator[list
         yield [rater, pair.item, pair.interview, pair.turn, *said, pair.score, question]
 
 
-def dress_workbook(path: Path, scale: Scale) -> None:
+def dress_sheet(scale: Scale, sheet: "Worksheet") -> None:
     """Rule off each interview, and have the spreadsheet refuse a score that is off the scale."""
-    from openpyxl import load_workbook
     from openpyxl.styles import Border, Font, PatternFill, Side
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    book = load_workbook(path)
-    sheet = book.worksheets[0]
     rule = DataValidation("whole", str(scale.low), str(scale.high), operator="between")
     rule.allowBlank = rule.showErrorMessage = True
     rule.error = f"Give a whole number from {scale.low} to {scale.high}."
@@ -61,22 +63,18 @@ def dress_workbook(path: Path, scale: Scale) -> None:
         row[HEADER.index("score")].fill = shaded
         for cell in row if row[HEADER.index("turn")].value == 1 else ():
             cell.border = ruled
-    book.save(path)
 
 
 def export_sheets(study: Study, out: Path, suffix: str) -> list[Path]:
     paths = {rater: out / f"{rater}.{suffix}" for rater in panel(study)}
     if not study.rows("SELECT 1 FROM pairs LIMIT 1"):
         raise ParryError("the study has no finished interview to rate yet", study.folder)
-    for path in paths.values():
-        if path.exists():
-            raise ParryError("already exists, and may hold scores; choose another folder", path)
+    refuse_existing(*paths.values(), remedy="it may hold scores, so choose another folder")
     out.mkdir(parents=True, exist_ok=True)
     scale = study.settings.scale
     for rater, path in progress(paths.items(), "Writing sheets", len(paths)):
-        write_table(path, HEADER, sheet_rows(rater, pairs_of(study, rater), scale))
-        if suffix == "xlsx":
-            dress_workbook(path, scale)
+        rows = sheet_rows(rater, pairs_of(study, rater), scale)
+        write_table(path, HEADER, rows, dress=partial(dress_sheet, scale))
     return list(paths.values())
 
 

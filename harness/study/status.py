@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from harness.plurals import counted
 from harness.study.store import Study
 
 
@@ -70,4 +71,4 @@ def status_lines(status: Status) -> list[str]:
         verdict = f"; {each.preferred} understood better" if each.preferred else "; could not say"
         done = f"{each.finished} of {each.interviews} interviews"
         lines.append(f"{each.interviewer}: {done}{verdict if each.answered else ''}")
-    return lines + [f"{i.model}, {i.times} time(s): {i.cause}" for i in status.incidents]
+    return lines + [f"{i.model}, {counted(i.times, 'time')}: {i.cause}" for i in status.incidents]

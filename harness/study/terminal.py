@@ -126,7 +126,7 @@ def interview_in_terminal(conversation: Conversation) -> None:
             if line.lower() == "/quit":
                 return
             if line.lower() == "/end" and view.listening and not view.actions:
-                raise ParryError("ask him something first")
+                raise ParryError("ask the patient something first")
             if line.lower() == "/end" or (line and not view.listening):
                 conversation.act(line.lower().removeprefix("/"))
             elif line:

@@ -108,7 +108,10 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def run(app: ASGIApp, listener: socket.socket) -> None:
+def run(app: ASGIApp, listener: socket.socket, proxied: bool = False) -> None:
     """Serve until Ctrl-C."""
+    if not proxied and ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
+        print("Only this machine can connect; --host 0.0.0.0 lets others in.", file=sys.stderr)
+    print("Ctrl-C stops the server.", file=sys.stderr, flush=True)
     with suppress(KeyboardInterrupt):
         server_for(app).run([listener])

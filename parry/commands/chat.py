@@ -98,7 +98,7 @@ def chat(saved: str | None, station: str | None, typist: str | None, **settings:
         brief, minutes = grading().station_brief(interview.header, station)
         say(f"\n{brief}")
         deadline = time.monotonic() + 60 * minutes
-    note("He is simulated. /help lists the commands, and Ctrl-D ends the interview.\n")
+    note("The patient is simulated. /help lists the commands, and Ctrl-D ends the interview.\n")
     recap(interview.turns)
     sitting = Sitting(interview, lambda *given: grading().debrief_text(*given), deadline)
     converse(sitting, own_history())

@@ -26,13 +26,13 @@ def typist() -> None:
 def learn(name: str, intended: Path, typed: Path, out: Path | None, force: bool) -> None:
     """Build NAME's profile from a text as INTENDED and as TYPED, line for line."""
     from parry import typists
-    from parry.files import replace
+    from parry.files import refuse_existing, replace
 
     if not re.fullmatch(r"\w[\w -]{0,60}", name):
         raise ParryError("a typist's name is made of letters, digits, spaces and hyphens")
     path = out or typists.profiles_folder() / f"{name}{typists.SUFFIX}"
-    if path.exists() and not force:
-        raise ParryError("this profile exists already; --force replaces it", path)
+    if not force:
+        refuse_existing(path, remedy="add --force to replace it")
     profile = typists.learn(name, typists.read_pairs(intended, typed))
     path.parent.mkdir(parents=True, exist_ok=True)
     replace(path, typists.encode_profile(profile))

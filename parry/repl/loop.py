@@ -6,11 +6,12 @@ from collections.abc import Iterable
 
 from parry.errors import ParryError, explain
 from parry.repl.screen import note, say
-from parry.repl.slash import Sitting, run_command
+from parry.repl.slash import COMMANDS, Sitting, run_command
 from parry.script_file import piped_turns
 from parry.turn import Turn
 
 RECAP_TURNS = 3
+MEANT_AS_COMMANDS = {"exit": "/quit", **{name[1:]: name for name in COMMANDS}}
 
 
 def show_reply(turn: Turn) -> None:
@@ -42,6 +43,8 @@ def take_turn(sitting: Sitting, line: str) -> bool:
         return True
     turn = sitting.interview.ask(line)
     show_reply(turn)
+    if command := MEANT_AS_COMMANDS.get(line.lower()):
+        note(f"The patient heard that; /undo takes it back. The command is {command}.")
     return not turn.ended
 
 

@@ -47,7 +47,7 @@ def state_bars(emotions: dict[str, float], beliefs: dict[str, float]) -> str:
     return "\n".join(
         [
             *(bar(name, level / TOP, f"{level:.1f}") for name, level in emotions.items()),
-            "He thinks that you are:",
+            "The patient thinks that you are:",
             *(bar(name, chance, f"{chance:.0%}") for name, chance in beliefs.items()),
         ]
     )

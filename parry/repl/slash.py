@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from parry.errors import ParryError
-from parry.files import replace
+from parry.files import refuse_existing, replace
 from parry.interview import Interview
 from parry.repl.screen import note, say, state_bars
 from parry.trace import describe
@@ -50,8 +50,7 @@ def save(sitting: Sitting, argument: str) -> None:
     """Save a copy: `/save FILE.txt` as text to read, or `/save FILE.jsonl` whole."""
     interview = sitting.interview
     path = Path(argument.strip("\"'") or f"{interview.path.stem}.txt").expanduser()
-    if path.exists():
-        raise ParryError("that file exists already; give another name: /save FILE", path)
+    refuse_existing(path, remedy="give another name: /save FILE")
     if path.suffix.lower() == SUFFIX:
         write_transcript(path, interview.transcript)
     else:

@@ -30,6 +30,16 @@ def write(folder, name, text):
             "3. Dr. Lee: Why: the noise?\r\n4. PT: Yes,\r\nit's loud.\r\n",
         ),
         (
+            "a.txt",
+            "```\nDoctor: How\xa0are you?\n\x1b[36mPatient: Tired.\x1b[0m\n"
+            "\x1b[1mDoctor:\x1b[0m Why: the noise?\0\nPatient: Yes, it's loud.\n```",
+        ),
+        (
+            "a.csv",
+            "```csv\ndoctor;patient\n\x1b[1mHow are you?\x1b[0m;Tired.\n"
+            "Why: the noise?;Yes, it's loud.\n```\n",
+        ),
+        (
             "a.md",
             "**Doctor:** How are\n**Doctor:** you?\n**Patient:** Tired.\n"
             "Q:\tWhy: the noise?\nA:\tYes, it's loud.",

@@ -103,3 +103,8 @@ def test_what_is_written_is_read_back(tmp_path_factory, suffix, texts):
 def test_importing_the_reader_loads_no_heavy_library():
     code = "import sys, parry.tables; print({'numpy', 'pandas', 'openpyxl'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_table_is_not_written_under_the_name_of_another_format(tmp_path):
+    with pytest.raises(ParryError, match=r"must end in \.csv"):
+        write_table(tmp_path / "marks.xls", ["score"], [])

@@ -95,4 +95,5 @@ async function load() {
   busy = false;
 }
 
+addEventListener("resize", showLatest); // a phone was turned, or its keyboard opened
 await load();

@@ -144,3 +144,13 @@ def test_words_of_distress_are_neither_sent_nor_stored(ok, bot, endpoint, script
     for path in out.iterdir():
         assert CRISIS not in path.read_text()
         assert [turn.route == "crisis" for turn in read_transcript(path).turns] == [0, 1, 0]
+
+
+def test_a_prompt_that_gets_into_every_reply_is_pointed_out(ok, bot, script, out):
+    prompting = bot("for line in sys.stdin: print('Bot: No.')")
+    silent = bot("for line in sys.stdin: print('No.')", "silent")
+    outcomes = ok(
+        "generate", script, "--out", out, "--model", prompting, "--model", silent, "--json"
+    )
+    assert "every reply starts with 'Bot: '" in outcomes[0]["cause"]
+    assert outcomes[1]["cause"] is None

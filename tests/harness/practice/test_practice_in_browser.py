@@ -82,3 +82,10 @@ def test_a_timed_assignment_ends_by_itself_and_waits_for_the_teacher(serve_class
     page.goto(site.links["A"])
     reach(page, page.get_by_role("link", name="Debrief"))
     expect(page.get_by_role("heading", level=1)).to_have_text("Debrief for A")
+
+
+def test_the_last_reply_stays_in_view_when_the_screen_shrinks(serve_class, page):
+    page.goto(serve_class("A").links["A"])
+    say(page, "How old are you?")
+    page.set_viewport_size({"width": 360, "height": 340})
+    expect(page.locator(".speech").last).to_be_in_viewport()

@@ -1,8 +1,9 @@
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.practice.roster import is_heading, read_roster
+from harness.practice.roster import TITLE, is_heading, read_roster
 from parry.errors import ParryError
 from parry.tables import write_table
 
@@ -47,6 +48,9 @@ def test_surname_first(roster, text):
         ("name,group\nA,1\n,2\n", r"roster.csv:3: a name needs"),
         ("A One,a@example.org\nB Two,b@example.org\n", "no column named name"),
         ("Year 3\n\nA One\nB Two\n", r"roster.csv:1: this may be a title"),
+        ("Year 3\nA One\nB Two\n", r"roster.csv:1: this may be a title"),
+        ("Tuesday tutorial\nA One\nB Two\n", r"roster.csv:1: this may be a title"),
+        ("Ward round\n1. A One\n2. B Two\n", r"roster.csv:1: this may be a title"),
         ("Name\n", "from 1 to 10,000 names"),
         ("Élève".encode("latin-1"), "not UTF-8"),
     ],
@@ -56,8 +60,20 @@ def test_faults_are_named(roster, text, cause):
         roster(text)
 
 
+def test_a_workbook_of_one_column_needs_no_header(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "roster.xlsx"
+    book.active["B2"], book.active["B3"] = "Élève One", "Two, Pupil"
+    book.create_sheet()
+    book.save(path)
+    assert read_roster(path) == ["Élève One", "Two, Pupil"]
+    book.active["A1"] = "Class of 2027"
+    book.save(path)
+    with pytest.raises(ParryError, match=r"roster\.xlsx:1: this may be a title"):
+        read_roster(path)
+
+
 NAMES = st.from_regex(r"[A-ZŁ][a-zé]{1,6}(,? [A-Z]['a-z-]{1,6})?", fullmatch=True).filter(
-    lambda name: not any(map(is_heading, [name, *name.split(",")]))
+    lambda name: not (TITLE.search(name) or any(map(is_heading, [name, *name.split(",")])))
 )
 
 

@@ -1,9 +1,10 @@
 import json
+import re
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 
@@ -190,3 +191,10 @@ def test_the_command_says_where_transcripts_go(submit, move, ok):
         finally:
             server.kill()
     assert [each["student"] for each in ok("grade", told["folder"], "--json")] == ["A"]
+
+
+def test_the_debrief_leads_back_to_the_interview(serve_class, submit, move, fetch):
+    link = submit(serve_class().address, name="A")
+    move(link, "Hello")
+    (back,) = re.findall('href="([^"]*)">Back to the interview', fetch(debrief(link)).text)
+    assert urljoin(debrief(link), back) == link

@@ -111,3 +111,22 @@ def test_chatting_imports_no_heavy_library():
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert "parry.patient" in imported
     assert not imported & {"pandas", "scipy", "sklearn", "matplotlib", "onnxruntime"}
+
+
+def test_a_mistyped_command_gets_a_suggestion(parry_cli):
+    assert "'show'" in parry_cli("shw").stderr
+
+
+def test_a_command_without_its_slash_gets_a_hint(parry_cli):
+    assert "The command is /quit" in parry_cli("chat", "--model", "parry2", input="Exit\n").stdout
+
+
+def test_a_typists_text_reads_the_same_however_it_was_saved(parry_cli, tmp_path):
+    meant, typed, profile = tmp_path / "meant.txt", tmp_path / "typed.txt", tmp_path / "a.json"
+    meant.write_text("the café is shut", "utf-8")
+    profiles = set()
+    for text in ("teh café is shut", "\x1b[32mteh cafe\u0301 is shut\x1b[0m"):
+        typed.write_text(text, "utf-8")
+        parry_cli("typist", "learn", "a", meant, typed, "--out", profile, "--force")
+        profiles.add(profile.read_bytes())
+    assert len(profiles) == 1

@@ -102,7 +102,7 @@ def test_state_undo_save_help_and_quit(chat, data_folder, tmp_path):
     enter(child, "/undo")
     assert re.search("anger +·+", enter(child, "/state"))
     enter(child, "/save notes.txt")
-    assert "exists already" in enter(child, "/save notes.txt")
+    assert "already exists" in enter(child, "/save notes.txt")
     assert "Doctor: Hello\nPatient: " in (tmp_path / "notes.txt").read_text()
     assert "/undo" in enter(child, "/help")
     assert "no command /nope" in enter(child, "/nope")
