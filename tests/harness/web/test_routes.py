@@ -10,6 +10,7 @@ import pytest
 from harness.study.store import FILE
 from harness.web.guards import BURST_SECONDS, Allowance
 from harness.web.links import SECRET_FILE
+from harness.web.server import listen, run, web_app
 
 
 @contextmanager
@@ -131,3 +132,11 @@ def test_an_allowance_fills_again():
 def test_a_port_in_use_is_explained(make_study, serve_study, refused):
     port = serve_study(study := make_study())["rater1"].split(":")[2].split("/")[0]
     assert "--port" in refused("study", "serve", study.folder, "--port", port)
+
+
+@pytest.mark.parametrize("proxied", [False, True])
+def test_a_server_says_when_its_links_work_only_here(monkeypatch, capsys, proxied):
+    monkeypatch.setattr("uvicorn.Server.run", lambda *given: None)
+    with listen("127.0.0.1", 0) as listener:
+        run(web_app([]), listener, proxied)
+    assert ("Only this machine" in capsys.readouterr().err) != proxied
