@@ -16,7 +16,7 @@ from parry.recognition.keywords import Keywords
 from parry.recognition.knowledge import Compiled, Knowledge, compile_language, prepare
 from parry.recognition.patterns import Patterns
 from parry.recognition.turns import TurnReader
-from parry.terminal import plain
+from parry.terminal import announce, plain
 
 MODELS = ("parry1", "parry2", "parry3", "random", "eliza")
 CASES_KEPT = 4
@@ -39,6 +39,7 @@ def load_knowledge(folder: Folder) -> Knowledge:
     def build() -> bytes:
         from parry.case.check import checked_language
 
+        announce("Compiling the language. This is done once, and again after it is edited.")
         return msgspec.msgpack.encode(compile_language(checked_language(folder)))
 
     stored = cached("language", cache_key(folder.language_hash), build)

@@ -51,7 +51,7 @@ class Patient:
         self._knowledge = loaded.script.knowledge
         self._typist = typist or self._knowledge.typist
         self.case = loaded.script.case
-        temperament = temperament or self.case.person.temperament
+        temperament = (temperament or self.case.person.temperament).lower()
         if temperament not in self.case.mind.temperaments:
             known = ", ".join(self.case.mind.temperaments)
             raise ParryError(f"there is no temperament {temperament!r}; he has {known}")

@@ -16,6 +16,12 @@ def plain(text: str) -> str:
     return UNSAFE.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
 
 
+def announce(wait: str) -> None:
+    """Say on stderr, if that is a terminal, what a wait without steps is for."""
+    if sys.stderr.isatty():
+        print(wait, file=sys.stderr, flush=True)
+
+
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Yield the items, with a progress bar on stderr if that is a terminal."""
     if not sys.stderr.isatty():

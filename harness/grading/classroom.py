@@ -76,11 +76,20 @@ def ranks(ranked: list[Graded]) -> list[int]:
 
 def most_missed(ranked: list[Graded]) -> list[tuple[str, int, int]]:
     """Each item with how many missed it, and to how many it applied. Must-asks lead."""
-    applied = Counter(mark.item for each in ranked for mark in each.grade.marks)
-    missed = Counter(mark.item for each in ranked for mark in each.grade.misses)
-    musts = [item for item, _ in missed.most_common() if item.must]
-    others = [item for item, _ in missed.most_common() if not item.must][:MOST_MISSED]
-    return [(i.title + " (must-ask)" * i.must, missed[i], applied[i]) for i in musts + others]
+    import pandas as pd  # only a class's table needs it, and not one student's debrief
+
+    rows = [
+        (mark.item.title, mark.item.must, mark.name in missed)
+        for _, grade in ranked
+        for missed in [{miss.name for miss in grade.misses}]
+        for mark in grade.marks
+    ]
+    marks = pd.DataFrame(rows, columns=["title", "must", "missed"])
+    items = marks.groupby(["must", "title"]).missed.agg(missed="sum", applied="size").reset_index()
+    items = items[items.missed > 0].sort_values("missed", ascending=False, kind="stable")
+    musts = items[items.must].assign(title=lambda table: table.title + " (must-ask)")
+    listed = pd.concat([musts, items[~items.must].head(MOST_MISSED)])
+    return list(zip(listed.title, listed.missed, listed.applied, strict=True))
 
 
 def notes_on(grade: Grade) -> list[str]:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from parry.case import schema
 from parry.case.folder import LANGUAGE, Folder
 from parry.case.schema import Answer, Case, Language, Meaning, Named, Texts
@@ -149,7 +151,8 @@ def parse_named(source: Source) -> tuple[Named, ...]:
 
 def parse_person(source: Source) -> schema.Person:
     source.check_format(schema.FORMAT)
-    return parse_whole(source, schema.Person)
+    person = parse_whole(source, schema.Person)
+    return replace(person, temperament=person.temperament.lower())
 
 
 def assemble(kind: Callable[..., Value], **parts: Callable[[], object]) -> Value:

@@ -210,7 +210,7 @@ class Person(Data, frozen=True):
     """case.toml."""
 
     format: int
-    name: str
+    name: Annotated[str, msgspec.Meta(pattern=r"\S")]
     age: Annotated[int, msgspec.Meta(ge=0, le=120)]
     birthday: tuple[int, int]
     setting: str

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from parry.case.folder import GRADING, SHIPPED, toml_files
 from parry.errors import ParryError
@@ -16,12 +17,19 @@ def start_case(folder: Path, name: str | None, age: int | None) -> None:
         raise ParryError("this folder is not empty; name a new one", folder)
     grading = toml_files(SHIPPED, f"{GRADING}*.toml")
     del grading[FRANKS_OWN]
-    for relative, source in (toml_files(STARTER, "**/*.toml") | grading).items():
-        text = source.read_text("utf-8")
-        if relative == "case.toml":
-            text = with_value(with_value(text, "name", name), "age", age)
-        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-        (folder / relative).write_text(text, "utf-8")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    # It is drafted beside its place, so that a full disk leaves no half of a case.
+    with TemporaryDirectory(dir=folder.parent, prefix=".draft-") as beside:
+        draft = Path(beside, "case")
+        for relative, source in (toml_files(STARTER, "**/*.toml") | grading).items():
+            text = source.read_text("utf-8")
+            if relative == "case.toml":
+                text = with_value(with_value(text, "name", name), "age", age)
+            (draft / relative).parent.mkdir(parents=True, exist_ok=True)
+            (draft / relative).write_text(text, "utf-8")
+        folder.mkdir(exist_ok=True)
+        for entry in list(draft.iterdir()):
+            entry.rename(folder / entry.name)
 
 
 def with_value(toml: str, key: str, value: str | int | None) -> str:

@@ -33,7 +33,9 @@ class ClauseRules(Forms):
         # Where the writer punctuates, a fragment with no question mark asks nothing.
         uses_marks = any(sentence.question_mark for sentence in sentences)
         for words, question_mark, stopped in sentences:
-            punctuated = uses_marks or (stopped and len(sentences) > 1)
+            punctuated = uses_marks or (
+                stopped and (len(sentences) > 1 or len(words) > LONGEST_FRAGMENT)
+            )
             lead_ins, words = self.peel(self.without_aside(words))
             if not words and question_mark and len(lead_ins) == 1:
                 lead_ins, words = [], lead_ins[0].words  # "Sorry?" asks something

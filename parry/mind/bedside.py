@@ -12,7 +12,7 @@ from parry.mind.answers import tell
 from parry.mind.state import State
 from parry.recognition.reading import Reading
 
-MOST_ITEMS = 8
+FEWEST_ITEMS, MOST_ITEMS = 3, 8
 SERIAL_STEPS = 5
 LONGEST_NUMBER = 7
 ARITHMETIC = re.compile(rf"\d{{1,{LONGEST_NUMBER}}}|[a-z]+|[-+*/]")
@@ -57,7 +57,7 @@ def wants_reverse(state: State) -> bool:
 
 def items_given(state: State) -> Words:
     """The digits or words to remember: a list if there is one, or else what is no instruction."""
-    if len(digits := re.findall(r"\d", state.notes.text)) > 2:
+    if len(digits := re.findall(r"\d", state.notes.text)) >= FEWEST_ITEMS:
         return tuple(digits[-MOST_ITEMS:])
     instructions = Phrases.of(state.script.grammar.instructions)
     runs: list[list[str]] = [[]]
@@ -69,7 +69,7 @@ def items_given(state: State) -> Words:
                 else:
                     runs[-1].append(word)
     longest = max(reversed(runs), key=len)
-    return tuple(longest[-MOST_ITEMS:]) if len(longest) > 1 else ()
+    return tuple(longest[-MOST_ITEMS:]) if len(longest) >= FEWEST_ITEMS else ()
 
 
 def learn_items(state: State, reading: Reading) -> str:

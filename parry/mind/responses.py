@@ -36,7 +36,9 @@ def follow_up(state: State, reading: Reading) -> str:
         line := tell_flare(state, before.lead)
     ):
         return line
-    subjects = [subject for subject in (state.aside, state.subject) if subject]
+    is_bare = len(reading.words) <= BARE
+    aside = state.aside if is_bare and aspect != "then" else None
+    subjects = [subject for subject in (aside, state.subject) if subject]
     if not state.subject and (opening := state.script.answered_as(state.voice.opening_subject)):
         subjects.append(state.script.subject(opening, False))
     if going_on and state.subject and not state.aside:

@@ -104,17 +104,10 @@ class Cascade:
         ranked = tuple(
             (name, round(chances.item(at), 3)) for name, at in zip(names, order, strict=True)
         )
-        at_stake = not within(label, self.high_stakes) and any(
-            p >= HIGH_STAKES_DOUBT and within(name, self.high_stakes) for name, p in ranked[1:]
-        )
         confidence = ranked[0][1]
-        if label == OTHER or confidence < SURE or at_stake:
-            return replace(match, confidence=confidence, stage=stage, runners_up=ranked)
-        return replace(
-            match,
-            meaning=label,
-            route="inferred",
-            confidence=confidence,
-            stage=stage,
-            runners_up=ranked,
-        )
+        risks = [each for each in ranked if within(each[0], self.high_stakes)]
+        if risks and risks[0] != ranked[0] and risks[0][1] >= HIGH_STAKES_DOUBT:
+            ranked = (risks[0], *(each for each in ranked if each != risks[0]))  # he asks about it
+        elif label != OTHER and confidence >= SURE:
+            match = replace(match, meaning=label, route="inferred")
+        return replace(match, confidence=confidence, stage=stage, runners_up=ranked)

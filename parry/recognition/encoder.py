@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from parry import cache
 from parry.errors import ParryError
+from parry.terminal import announce
 
 Vectors = NDArray[np.float32]
 
@@ -63,6 +64,7 @@ def hub_answers() -> bool:
 def download(folder: Path) -> None:
     from huggingface_hub import hf_hub_download
 
+    announce(f"Fetching the encoder, 23 MB, from huggingface.co/{REPOSITORY}.")
     if not hub_answers():
         raise NoEncoder("huggingface.co could not be reached")
     try:

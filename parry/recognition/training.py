@@ -107,8 +107,8 @@ def train(examples: list[Example], vectors: Vectors, lexicon: Lexicon) -> Traine
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
     ):
         by_sentence = pool.submit(fit_dense, vectors, fine)
-        steps: list[Callable[[], Any]] = [fit_words, fit_refiners, by_sentence.result]
-        words, refiners, sentences = (step() for step in progress(steps, "Learning from them"))
+        steps: list[Callable[[], Any]] = [fit_refiners, fit_words, by_sentence.result]
+        refiners, words, sentences = (step() for step in progress(steps, "Learning from them"))
     names = vectorizer.get_feature_names_out().tolist()
     return Trained(labels, names, words, refiners, Matrix.of(sentences))
 

@@ -37,7 +37,7 @@ class TurnReader:
         earlier: Clause | None = None  # the last clause, if it set up a subject of its own
         for clause in clauses[-MAX_CLAUSES:]:
             reading = self.read_clause(clause, context)
-            if earlier and self.leans_back(clause, reading, earlier):
+            if earlier and self.leans_back(clause, reading, earlier, readings[-1]):
                 # "Some people hear voices. Has that happened to you?" is one question.
                 joined = self.rules.whole([earlier, clause])
                 both = self.read_clause(joined, context)
@@ -56,19 +56,22 @@ class TurnReader:
                 )
         return readings
 
-    def leans_back(self, clause: Clause, reading: Reading, earlier: Clause) -> bool:
+    def leans_back(
+        self, clause: Clause, reading: Reading, earlier: Clause, as_read: Reading
+    ) -> bool:
         """Whether a clause may need the one before it to make sense."""
         if clause.lead_in or (not clause.asks and within(reading.meaning, self.remarks)):
             return False
         if within(reading.meaning, VAGUE):
-            return not earlier.asks
+            return not earlier.asks or as_read.meaning is None
         if not earlier.asks and not self.anaphors.isdisjoint(clause.words):
             return reading.confidence < CERTAIN
         return reading.meaning is None or (reading.question and reading.confidence < DOUBTFUL)
 
     def read_list(self, clause: Clause, whole: Reading, context: Context) -> list[Reading]:
         """The items of "your sleep and appetite?", if each is clearly a question of its own."""
-        if not clause.asks or (whole.confidence >= CERTAIN and whole.trace.stage != EXAMPLE):
+        is_certain = whole.confidence >= CERTAIN and whole.trace.stage != EXAMPLE
+        if not (clause.asks and whole.meaning) or (is_certain and "and" not in clause.words):
             return []
         items: dict[str, Reading] = {}
         for part in self.rules.coordinated(clause):
@@ -76,9 +79,11 @@ class TurnReader:
             if not item.meaning or item.confidence < CLEAR or within(item.meaning, self.weak):
                 return []
             items[broad(item.meaning)] = item
-        if len(items) < 2 or (whole.meaning and broad(whole.meaning) not in items):
+        if len(items) < 2 or broad(whole.meaning) not in items or within(whole.meaning, self.joint):
             return []
-        return [] if within(whole.meaning, self.joint) else list(items.values())
+        if is_certain:  # it stays the main question, by coming last
+            items[broad(whole.meaning)] = items.pop(broad(whole.meaning))
+        return list(items.values())
 
     def read_clause(self, clause: Clause, context: Context) -> Reading:
         """A clause's reading. That of a summary holds a reading of each thing that it claims."""
