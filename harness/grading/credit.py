@@ -46,11 +46,12 @@ def heard_in(turns: Turns, credit: Credit) -> Iterator[Heard]:
 
 def is_question(reading: Reading, turn: Turn, strictly: bool) -> bool:
     """A clause with no verb of asking needs its punctuation, or its brevity, to be a question."""
-    if reading.asks not in ("", ANY) or not ASKING.isdisjoint(reading.words[:1]):
-        return bool(reading.asks)
-    if "?" in turn.text:
+    if reading.asks not in ("", ANY) or "?" in turn.text:
         return bool(reading.asks)
     full_stop = turn.text.rstrip().endswith((".", "!"))
+    if not ASKING.isdisjoint(reading.words[:1]):
+        # "I will cover your mood, and any thoughts of suicide." only lists it.
+        return bool(reading.asks) and not (full_stop and reading is not turn.readings[0])
     if strictly:
         return bool(reading.asks) and len(reading.words) <= LONGEST_BARE and not full_stop
     return bool(reading.asks) or (reading.question and not full_stop)

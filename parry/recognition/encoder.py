@@ -64,9 +64,9 @@ def hub_answers() -> bool:
 def download(folder: Path) -> None:
     from huggingface_hub import hf_hub_download
 
-    announce(f"Fetching the encoder, 23 MB, from huggingface.co/{REPOSITORY}.")
     if not hub_answers():
         raise NoEncoder("huggingface.co could not be reached")
+    announce(f"Fetching the encoder, 23 MB, from huggingface.co/{REPOSITORY}.")
     try:
         for name in (MODEL, TOKENIZER):
             hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=folder)

@@ -24,10 +24,10 @@ def wrapped(text: str) -> str:
     if not sys.stdout.isatty():
         return text
     width = min(shutil.get_terminal_size().columns - 1, WIDEST)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    # A command stays on one line, so that it can be copied.
     lines = text.split("\n")
-    return "\n".join(
-        textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False) for line in lines
-    )
+    return "\n".join(line if line.startswith("parry ") else wrapper.fill(line) for line in lines)
 
 
 def say(text: str, colour: str | None = None) -> None:

@@ -33,6 +33,7 @@ def test_every_model_question_earns_its_item(graded, model_questions, parry3):
         ("Alcohol is best avoided.", "alcohol"),
         ("Can I ask about your drinking later?", "alcohol"),
         ("Do you think they have guns?", "weapons"),
+        ("We will go over your sleep, your mood, and any thoughts of suicide.", "suicide"),
         ("No weapons.", "weapons"),
         ("Weapons are not allowed on the ward.", "weapons"),
         ("I won't ask you about drugs.", "drugs"),
