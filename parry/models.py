@@ -1,6 +1,7 @@
 """Loading a case and a model. Each is compiled once, cached, and shared by all interviews."""
 
 import sys
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -40,7 +41,8 @@ def load_knowledge(folder: Folder) -> Knowledge:
         from parry.case.check import checked_language
 
         announce("Compiling the language. This is done once, and again after it is edited.")
-        return msgspec.msgpack.encode(compile_language(checked_language(folder)))
+        # A copy, so that the parsed examples are not kept for as long as the case is.
+        return msgspec.msgpack.encode(compile_language(checked_language(deepcopy(folder))))
 
     stored = cached("language", cache_key(folder.language_hash), build)
     return prepare(msgspec.msgpack.decode(stored, type=Compiled))
@@ -52,7 +54,7 @@ def load_script(folder: Folder) -> Script:
     def build() -> bytes:
         from parry.case.check import checked_case
 
-        return msgspec.msgpack.encode(checked_case(folder, knowledge.language))
+        return msgspec.msgpack.encode(checked_case(deepcopy(folder), knowledge.language))
 
     stored = cached("case", cache_key(folder.case_hash), build, keep=16)
     return Script(msgspec.msgpack.decode(stored, type=Case), knowledge)

@@ -25,7 +25,6 @@ def load_cascade(
     encoder_hash = fingerprint(file.read_bytes() for file in files)
 
     def build() -> bytes:
-        encoder.result()  # if it is damaged, say so here and not from the other process
         # -P keeps a stray numpy.py or parry/ in the user's folder from being imported.
         command = [sys.executable, "-P", "-m", "parry.recognition.training"]
         paths = (str(path.resolve()) for path in (folder.path, *files))
@@ -33,12 +32,13 @@ def load_cascade(
             [*command, *paths, encoder_hash], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
         )
         if done.returncode or not done.stdout:
+            Encoder(*files)  # if it is damaged, this says so
             raise ParryError("training parry3 failed; --model parry2 needs no training")
         return done.stdout
 
-    # Most turns need no encoder, so the prompt does not wait for it.
-    encoder = ThreadPoolExecutor(1).submit(Encoder, *files)
     key = cache_key(folder.language_hash + encoder_hash)
     trained = msgspec.msgpack.decode(cached("parry3", key, build), type=Trained)
     learned = Learned(trained, knowledge.lexicon)
+    # Most turns need no encoder, so the prompt does not wait for it.
+    encoder = ThreadPoolExecutor(1).submit(Encoder, *files)
     return Cascade(knowledge, patterns, learned, encoder), encoder_hash

@@ -26,7 +26,7 @@ from parry.case.parse import parse_language
 from parry.language.lexicon import Lexicon
 from parry.language.words import plain_words
 from parry.meanings import broad, topic_of
-from parry.recognition.encoder import Encoder, Vectors
+from parry.recognition.encoder import Encoder, NoEncoder, Vectors
 from parry.recognition.fitting import Labels, fit_dense, fit_margins, fit_sparse
 from parry.recognition.knowledge import Example, english_words, read_examples
 from parry.recognition.learned import (
@@ -122,5 +122,5 @@ def main(case: str, model: str, tokenizer: str, encoder_hash: str) -> None:
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):  # the parent reports it
+    with suppress(KeyboardInterrupt, NoEncoder):  # the parent reports these
         main(*sys.argv[1:])
