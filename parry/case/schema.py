@@ -64,6 +64,7 @@ class Grammar(Data, frozen=True):
     opposites: dict[str, str]
     remarks: Texts
     opinions: Texts
+    about_him: Texts
     about_others: Texts
     high_stakes: Texts
     joint: Texts

@@ -31,6 +31,7 @@ class Forms:
         self.statements = Phrases.of(grammar.statements)
         self.relatives = Phrases.of(grammar.relatives)
         self.opinions = Phrases.of(grammar.opinions)
+        self.about_him = Phrases.of(grammar.about_him)
         self.denials = Phrases.of(grammar.denials)
         self.idle_negations = Phrases.of(grammar.idle_negations)
         self.negations = frozenset(grammar.negations)
@@ -50,7 +51,8 @@ class Forms:
         if named := self.relatives.find(words):
             relative = named[0][2] if len({label for _, _, label in named}) == 1 else FAMILY
             at = next((at for at, _, _ in named if at >= start), None)
-            about_relative = at is not None and "you" not in self.opinions.rewrite(words[start:at])
+            comes_first = at is not None and "you" not in self.opinions.rewrite(words[start:at])
+            about_relative = comes_first and not self.about_him.find(words)
         return Clause(words, asks, bool(asks) or not stated, negated, relative, about_relative)
 
     def opening(self, words: Words) -> tuple[int, str]:

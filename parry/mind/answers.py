@@ -143,7 +143,7 @@ def pick_up(state: State, reading: Reading, roots: Words) -> str:
 
 
 def is_what_about(words: Words) -> bool:
-    return words[1:2] == ("about",)
+    return words[1:2] == ("about",) or (words[0] == "how" and words[2:3] == ("your",))
 
 
 def answer_about(state: State, named: Named, things: list[str], reading: Reading) -> str:

@@ -29,6 +29,7 @@ def last_reply(model, *turns):
         (["Any back pain?"], "back"),
         (["Have you ever used heroin?"], "heroin"),
         (["You're a teacher?"], "(No|never|not).*(clerk|mail)"),
+        (["You're a plumber, aren't you?"], "(No|never|not).*(clerk|mail)"),
         (["How old are your children?"], "(?i)(no|any|n't have) (kids|children)"),
         (["How old are you and where do you live?"], "(?i)(28|twenty-eight).*Baltimore"),
         (["Do you smoke or drink?"], "(?i)(pack|smoke).*(beer|drink)"),

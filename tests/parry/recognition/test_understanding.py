@@ -55,6 +55,11 @@ def test_a_denied_insult_does_not_hurt(model):
     assert turn.emotions["anger"] == turn.emotions["shame"] == 0
 
 
+def test_a_relative_does_not_hide_a_question_on_suicide(parry3):
+    turn = Patient(parry3).ask("Would your family be better off without you?")
+    assert within(turn.meaning, {"risk.suicide"})
+
+
 def test_whose_is_recorded(model):
     assert Patient(model).ask("Did your father drink?").readings[0].whose == "father"
     assert Patient(model).ask("Do you drink?").readings[0].whose is None
