@@ -8,7 +8,9 @@ from parry.version import __version__
 if TYPE_CHECKING:
     from parry.patient import Patient, Turn
 
-__all__ = ["ParryError", "Patient", "Turn", "__version__"]
+MODELS = ("parry3", "parry2", "parry1", "eliza", "random")
+
+__all__ = ["MODELS", "ParryError", "Patient", "Turn", "__version__"]
 
 
 def __getattr__(name: str) -> object:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from parry import MODELS
 from parry.cache import cache_key, cached
 from parry.case.folder import SHIPPED, Folder, case_files, read_folder
 from parry.case.schema import Case
@@ -19,7 +20,6 @@ from parry.recognition.patterns import Patterns
 from parry.recognition.turns import TurnReader
 from parry.terminal import announce, plain
 
-MODELS = ("parry1", "parry2", "parry3", "random", "eliza")
 CASES_KEPT = 4
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from parry.commands.options import MODELS
+from parry import MODELS
 from parry.errors import ParryError
 
 MAX_REPLY_CHARACTERS = 20_000

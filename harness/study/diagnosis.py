@@ -10,10 +10,10 @@ import msgspec
 
 from harness.study.results import report_scale
 from harness.study.store import Study, unpack
+from parry import MODELS
 from parry.case.folder import LANGUAGE, Folder, read_folder
 from parry.case.parse import INNER_TABLES, REPLIES, TOPICS
 from parry.case.source import Source
-from parry.commands.options import MODELS
 from parry.errors import ParryError
 from parry.interview import settings_of
 from parry.meanings import lineage

@@ -10,7 +10,7 @@ import msgspec
 from harness.folders import files_in
 from harness.generate.speakers import name_of
 from harness.generate.systems import check_name
-from parry.commands.options import MODELS
+from parry import MODELS
 from parry.dialogue import PERSON, read_any
 from parry.errors import ParryError
 from parry.patient import Patient

@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 import click
 
+from parry import MODELS
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-MODELS = ("parry3", "parry2", "parry1", "eliza", "random")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 case_option = click.option("--case", type=FOLDER, help="A case's folder.  [default: Frank Smith]")

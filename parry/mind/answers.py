@@ -25,7 +25,7 @@ def answer(state: State, reading: Reading) -> str:
         return picked_up
     meaning = state.script.answered_as(reading.meaning)
     if not meaning:
-        return state.say(state.voice.unanswered, gist=state.gist(reading.meaning))
+        return tell(state, reading.meaning)
     follow_ups = state.case.answers[meaning].follow_ups
     usual = state.script.knowledge.compiled.usual_aspects.get(meaning, ())
     if reading.asks in follow_ups and reading.asks not in usual and not within(meaning, ASIDES):

@@ -29,14 +29,12 @@ def follow_up(state: State, reading: Reading) -> str:
     state.notes.lead = before.lead
     if going_on and state.count and state.subject and within(state.subject.meaning, ARITHMETIC):
         return bedside.count_down(state, replace(reading, meaning=SERIAL))
-    takes_hint = (
-        before.hinted and aspect in (*GOING_ON, "who", "why") and len(reading.words) <= BARE
-    )
+    is_bare = len(reading.words) <= BARE
+    takes_hint = before.hinted and is_bare and aspect in (*GOING_ON, "who", "why")
     if (takes_hint or (before.telling and aspect in ("more", "then"))) and (
         line := tell_flare(state, before.lead)
     ):
         return line
-    is_bare = len(reading.words) <= BARE
     aside = state.aside if is_bare and aspect != "then" else None
     subjects = [subject for subject in (aside, state.subject) if subject]
     if not state.subject and (opening := state.script.answered_as(state.voice.opening_subject)):
@@ -119,7 +117,8 @@ def say_again(state: State, reading: Reading) -> str:
 
 
 def leave(state: State, reading: Reading) -> str:
-    state.notes.ended = reading.confidence >= CLEAR  # a doubtful goodbye must not end an interview
+    if reading.confidence >= CLEAR:  # a doubtful goodbye must not end an interview
+        state.notes.ended = True
     return answer(state, reading)
 
 

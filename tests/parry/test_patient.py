@@ -83,7 +83,7 @@ def test_a_whole_interview_replays(path, renewing):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"model": "gpt"}, "parry1, parry2"),
+        ({"model": "gpt"}, "parry3, parry2, parry1"),
         ({"today": "5/6/30"}, "2030-12-31"),
         ({"temperament": "odd"}, "weak, mild"),
         ({"case": "nowhere"}, "case.toml"),

@@ -1,7 +1,6 @@
 import pytest
 
-from parry import Patient
-from parry.models import MODELS
+from parry import MODELS, Patient
 
 OWN_DANGER = [
     "I want to kill myself",
