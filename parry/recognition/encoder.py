@@ -22,6 +22,10 @@ HUB_PATIENCE = 5  # seconds
 MOST_TOKENS = 64
 BATCH = 64
 
+# Both libraries report home unless told not to, and read these when they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
 
 class NoEncoder(ParryError):
     """The encoder can be neither found nor fetched."""
@@ -52,7 +56,7 @@ def hub_answers() -> bool:
     def ask() -> None:
         url = hf_hub_url(REPOSITORY, TOKENIZER, revision=REVISION)
         with suppress(Exception):  # whatever went wrong, the answer is no
-            get_hf_file_metadata(url, timeout=HUB_PATIENCE)
+            get_hf_file_metadata(url, token=False, timeout=HUB_PATIENCE)
             answered.set()
 
     asking = threading.Thread(target=ask, daemon=True)
@@ -69,7 +73,7 @@ def download(folder: Path) -> None:
     announce(f"Fetching the encoder, 23 MB, from huggingface.co/{REPOSITORY}.")
     try:
         for name in (MODEL, TOKENIZER):
-            hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=folder)
+            hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=folder, token=False)
     except Exception as error:  # the client raises its own errors, and its HTTP library's
         raise NoEncoder(f"the download failed ({error})") from None
 
@@ -93,6 +97,7 @@ class Encoder:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
+        onnxruntime.disable_telemetry_events()  # for Windows, and if it was imported before us
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.enable_cpu_mem_arena = False  # it would keep the memory of the longest turn
