@@ -98,6 +98,7 @@ class Patient:
             return Turn(text, crisis, route="crisis", emotions=self.emotions, beliefs=self.beliefs)
         state = self._state
         state.before, state.notes, state.turns = state.notes, Notes(text), state.turns + 1
+        state.notes.farewell = self._knowledge.rules.says_farewell(sentences)
         reply, readings, main = self._reply(self._knowledge.rules.clauses(sentences))
         notes = state.notes
         return Turn(

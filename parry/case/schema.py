@@ -81,6 +81,9 @@ class Grammar(Data, frozen=True):
     operators: dict[str, Texts]
     backwards: Texts
     instructions: Texts
+    farewells: Texts = ()
+    after_farewell: Texts = ()
+    reporting: Texts = ()
 
 
 class Distress(Data, frozen=True):

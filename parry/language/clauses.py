@@ -27,6 +27,18 @@ class ClauseRules(Forms):
         self.conjunctions = frozenset(grammar.conjunctions)
         self.list_marks = self.conjunctions | {COMMA}
         self.addressees = frozenset(grammar.addressees)
+        self.reported = self.negations.union(grammar.reporting)
+        self.farewells = Phrases.of(grammar.farewells)
+        self.after_farewell = Phrases.of((COMMA, *grammar.after_farewell))
+
+    def says_farewell(self, sentences: list[Sentence]) -> bool:
+        """Whether the turn takes leave in so many words, and neither asks nor denies."""
+        return not any(sentence.question_mark for sentence in sentences) and any(
+            end == len(words) or self.after_farewell.at(words, end)
+            for words, _, _ in sentences
+            for start, end, _ in self.farewells.find(words)
+            if self.reported.isdisjoint(self.items(("", *words[:start], ""))[-1])
+        )
 
     def clauses(self, sentences: list[Sentence]) -> list[Clause]:
         found: list[Clause] = []

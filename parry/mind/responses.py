@@ -117,8 +117,8 @@ def say_again(state: State, reading: Reading) -> str:
 
 
 def leave(state: State, reading: Reading) -> str:
-    if reading.confidence >= CLEAR:  # a doubtful goodbye must not end an interview
-        state.notes.ended = True
+    """Good wishes and "that's all on that" are heard as goodbyes too, and end nothing."""
+    state.notes.ended = state.notes.farewell
     return answer(state, reading)
 
 

@@ -59,6 +59,7 @@ class Notes:
 
     text: str = ""
     response: str = "default"
+    farewell: bool = False  # the interviewer has said goodbye in so many words
     ended: bool = False
     confirmed: str | None = None
     moves: list[str] = field(default_factory=list)
