@@ -1,7 +1,7 @@
 """From ratings to findings: every number in the report."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +11,7 @@ from harness.report.agreement import Agreement, agreement
 from harness.report.compare import Check, Comparison, check, compare_all
 from harness.report.controls import SuspectRater
 from harness.report.intervals import ROUNDING, Interval, Undefined
+from harness.report.names import refuse_look_alikes
 from harness.report.panel import Panel, means, panels
 from harness.report.ratings import Facts, Ratings, Scale
 from parry.errors import ParryError
@@ -61,12 +62,15 @@ class Report:
 
 def analyse(ratings: Ratings, scale: Scale, against: Ratings | None = None) -> Report:
     """Analyse each kind of rater apart, and check it against the same kind in another study."""
-    ours, theirs = panels(ratings), {}
+    ours, theirs, facts = panels(ratings), {}, ratings.facts
     if against is not None:
         theirs = {panel.kind: panel for panel in panels(against)}
+        refuse_look_alikes("model", [*sorted(set(ratings.model)), *sorted(set(against.model))])
         _check_comparable(ours, theirs, scale, against)
-    found = [_findings(panel, scale, ratings.facts, theirs.get(panel.kind)) for panel in ours]
-    return Report(scale, ratings.facts, found)
+        others = (f"In the other study, {caution}" for caution in against.facts.cautions)
+        facts = replace(facts, cautions=[*facts.cautions, *others])
+    found = [_findings(panel, scale, facts, theirs.get(panel.kind)) for panel in ours]
+    return Report(scale, facts, found)
 
 
 def _findings(panel: Panel, scale: Scale, facts: Facts, other: Panel | None) -> Findings:
@@ -79,7 +83,8 @@ def _findings(panel: Panel, scale: Scale, facts: Facts, other: Panel | None) -> 
     }
     comparisons = compare_all(models)
     suspects = controls.suspect_raters(panel, roles["floor"], scale) if "floor" in roles else []
-    warnings = [*controls.task_warnings(average, comparisons, roles, scale), *_lengths(summaries)]
+    of_task = controls.task_warnings(average, comparisons, roles, scale)
+    warnings = [*facts.cautions, *of_task, *_lengths(summaries)]
     checks = list(_checks(models, other.split(other.model) if other else {}))
     raters, agreed = panel.rater.names, agreement(panel)
     return Findings(panel.kind, raters, summaries, comparisons, agreed, suspects, checks, warnings)

@@ -8,13 +8,26 @@ from pathlib import Path
 
 import click
 
-from harness.report.load import load_ratings, scale_of, with_controls
-from parry.commands.options import json_option
+from harness.report.load import is_study, load_ratings, scale_of, with_controls
+from parry.commands.options import Command, json_option
 from parry.errors import ParryError
 from parry.files import refuse_existing, replace
 
 PATH = click.Path(path_type=Path)
 SEVERAL = click.IntRange(2, 100_000)
+
+
+def table_options(command: Command) -> Command:
+    scale = click.option(
+        "--scale", "span", type=(float, float), metavar="MIN MAX", help="A table's scale."
+    )
+    missing = click.option(
+        "--missing",
+        metavar="CODE",
+        multiple=True,
+        help="A table's code for no answer, such as -99. May be repeated.",
+    )
+    return scale(missing(command))
 
 
 @click.command()
@@ -27,7 +40,7 @@ SEVERAL = click.IntRange(2, 100_000)
 @click.option("--floor", metavar="MODEL", help="The floor control.  [default: random]")
 @click.option("--novice", metavar="MODEL", help="The novice control.  [default: eliza]")
 @click.option("--ceiling", metavar="MODEL", help="The ceiling control, such as real patients.")
-@click.option("--scale", "span", type=(float, float), metavar="MIN MAX", help="A table's scale.")
+@table_options
 @click.option("--lower-is-better", is_flag=True, help="A table's low scores are the good ones.")
 @click.option("--low", type=float, help="A reply with this mean, or a worse one, counts as poor.")
 def report(
@@ -38,6 +51,7 @@ def report(
     force: bool,
     against: Path | None,
     span: tuple[float, float] | None,
+    missing: tuple[str, ...],
     lower_is_better: bool,
     low: float | None,
     **controls: str | None,
@@ -49,12 +63,13 @@ def report(
     from harness.report import output
     from harness.report.analysis import analyse
 
-    _check_finite(*span or ())
+    _check_table_options(span, missing, source, against)
     _check_target(html, (".html", ".htm"), force)
     _check_target(plot, (".png", ".svg"), force)
-    ratings = with_controls(load_ratings(source), **controls)
+    ratings = with_controls(load_ratings(source, span, missing), **controls)
     scale = scale_of(ratings, span, low, lower_is_better)
-    result = analyse(ratings, scale, load_ratings(against) if against else None)
+    known = None if scale.inferred else (scale.lowest, scale.highest)
+    result = analyse(ratings, scale, load_ratings(against, known, missing) if against else None)
     if html:
         page = output.as_page(result, source.resolve().name)
         replace(html, page.encode(errors="replace"), private=False)
@@ -94,6 +109,7 @@ def report(
 @click.option("--interviews", type=SEVERAL, help="Give the power of this many a model instead.")
 @click.option("--pairs", type=click.IntRange(1, 10_000), help="Pairs an interview, if not 30.")
 @click.option("--models", nargs=2, metavar="A B", help="The two models of the pilot to plan for.")
+@table_options
 def power(
     pilot: Path | None,
     as_json: bool,
@@ -104,6 +120,8 @@ def power(
     interviews: int | None,
     pairs: int | None,
     models: tuple[str, str] | None,
+    span: tuple[float, float] | None,
+    missing: tuple[str, ...],
 ) -> None:
     """Say how many interviews and raters a difference needs.
 
@@ -118,17 +136,31 @@ def power(
         raise ParryError("a pilot sets the length of an interview; leave out --pairs")
     if models and not pilot:
         raise ParryError("--models names two models of a pilot; give the pilot too")
+    _check_table_options(span, missing, pilot)
+    warnings: list[str] = []
     if pilot:
-        spread = spread_of(load_ratings(pilot), models)
+        ratings = load_ratings(pilot, span, missing)
+        spread, warnings = spread_of(ratings, models), list(ratings.facts.cautions)
     else:
         spread = assumed_spread(pairs or PAIRS_AN_INTERVIEW)
     designs = plan(spread, difference, wanted, raters, per_interview, interviews)
     if as_json:
         asked = {"version": FORMAT_VERSION, "difference": difference, "wanted_power": wanted}
         found = {"designs": [asdict(design) for design in designs], "variances": asdict(spread)}
-        click.echo(json.dumps(asked | found, indent=2, allow_nan=False))
+        click.echo(json.dumps(asked | found | {"warnings": warnings}, indent=2, allow_nan=False))
     else:
-        print_sections([advice(designs, difference)], [design_table(designs, spread)])
+        lead = [advice(designs, difference), *(f"Warning: {each}" for each in warnings)]
+        print_sections(lead, [design_table(designs, spread)])
+
+
+def _check_table_options(
+    span: tuple[float, float] | None, missing: tuple[str, ...], *sources: Path | None
+) -> None:
+    _check_finite(*span or ())
+    if span and span[0] > span[1]:
+        raise ParryError("--scale takes the lowest score, and then the highest")
+    if (span or missing) and all(map(is_study, filter(None, sources))):
+        raise ParryError("--scale and --missing are for tables; a study has its own scale")
 
 
 def _check_target(path: Path | None, suffixes: tuple[str, ...], force: bool) -> None:

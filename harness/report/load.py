@@ -1,11 +1,13 @@
 """From a path, and what the user says of it, to ratings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from harness.report.ratings import MODEL, PERSON, Ratings, Scale, scale_between
+from harness.report.names import as_drawn, composed, confusion, look_alikes
+from harness.report.ratings import MODEL, PERSON, Facts, Ratings, Scale, scale_between
+from harness.report.scores import Scores, Span, read_scores
 from parry.errors import ParryError
 from parry.tables import Table, parse_number, read_table
 
@@ -26,19 +28,24 @@ ALIASES = {
 KINDS = {"": PERSON, "person": PERSON, "human": PERSON, "model": MODEL, "llm": MODEL}
 
 
-def load_ratings(path: Path) -> Ratings:
-    """The ratings of a study, or of a table."""
-    if path.is_dir() or path.suffix == ".sqlite":
+def is_study(path: Path) -> bool:
+    return path.is_dir() or path.suffix == ".sqlite"
+
+
+def load_ratings(path: Path, span: Span | None = None, missing: Sequence[str] = ()) -> Ratings:
+    """The ratings of a study, or of a table whose scale and codes for no answer may be known."""
+    if is_study(path):
         from harness.study.results import study_ratings
         from harness.study.store import open_study
 
         return study_ratings(open_study(path))
-    return _from_table(read_table(path, (*NAMES, "score"), OPTIONAL, ALIASES))
+    table = read_table(path, (*NAMES, "score"), OPTIONAL, ALIASES)
+    return _from_table(table, read_scores(table, span, missing))
 
 
 def with_controls(ratings: Ratings, **controls: str | None) -> Ratings:
     """Name the floor, novice or ceiling; a model so named leaves any other role."""
-    named = {role: model for role, model in controls.items() if model is not None}
+    named = {role: composed(model) for role, model in controls.items() if model is not None}
     check_models(ratings, *named.values())
     facts = ratings.facts
     known = {"floor": facts.floor, "novice": facts.novice, "ceiling": facts.ceiling}
@@ -59,7 +66,7 @@ def check_models(ratings: Ratings, *names: str) -> None:
 
 def scale_of(
     ratings: Ratings,
-    span: tuple[float, float] | None = None,
+    span: Span | None = None,
     low: float | None = None,
     lower_is_better: bool = False,
 ) -> Scale:
@@ -68,9 +75,6 @@ def scale_of(
     scale = ratings.facts.scale
     if scale and (span or lower_is_better):
         raise ParryError("a study has its own scale; --scale and --lower-is-better are for tables")
-    if span and not span[0] <= least <= most <= span[1]:
-        stated = f"{span[0]:g} to {span[1]:g}"
-        raise ParryError(f"the scores run from {least:g} to {most:g}, outside the scale {stated}")
     if scale is None:
         lowest, highest = span or (min(least, 0) if most == 9 else least, most)
         scale = replace(scale_between(lowest, highest, not lower_is_better), inferred=not span)
@@ -81,18 +85,16 @@ def scale_of(
     return replace(scale, low=low)
 
 
-def _from_table(table: Table) -> Ratings:
-    scores = _parsed(table, "score", parse_number)
-    table = _only(table, [row for row, score in enumerate(scores) if score is not None])
-    if not table.lines:
-        raise ParryError("holds no scores yet", table.path)
-    for column in NAMES:
-        _check_names(table, column)
-    table = _only(table, _first_ratings(table, [score for score in scores if score is not None]))
+def _from_table(table: Table, read: Scores) -> Ratings:
+    table = _only(table, [row for row, score in enumerate(read.by_row) if score is not None])
+    scores = [score for score in read.by_row if score is not None]
+    named = {c: _names(table, c) for c in (*NAMES, "rater_group") if c in table.columns}
+    table = replace(table, columns=table.columns | named)
+    table = _only(table, firsts := _first_ratings(table, scores))
     columns = table.columns
     words = None
     if "reply_words" in columns:
-        words = _parsed(table, "reply_words", parse_number)
+        words = _parsed(table, "reply_words", _length)
     elif "reply" in columns:
         words = _parsed(table, "reply", lambda reply: len(reply.split()) or None)
     return Ratings(
@@ -100,10 +102,11 @@ def _from_table(table: Table) -> Ratings:
         interview=columns["interview"],
         item=columns["item"],
         model=columns["model"],
-        score=[score for score in _parsed(table, "score", parse_number) if score is not None],
+        score=[scores[row] for row in firsts],
         rater_kind=_kinds(table) if "rater_kind" in columns else None,
         rater_group=columns.get("rater_group"),
         reply_words=words,
+        facts=Facts(cautions=read.cautions, missing=read.missing),
     )
 
 
@@ -126,16 +129,28 @@ def _only(table: Table, rows: list[int]) -> Table:
     return Table(table.path, [table.lines[row] for row in rows], columns)
 
 
-def _check_names(table: Table, column: str) -> None:
+def _names(table: Table, column: str) -> list[str]:
     """Refuse a blank, and two spellings that may or may not be one name."""
     cells = table.columns[column]
-    spelled: dict[str, str] = {}
-    for name in dict.fromkeys(cells):
-        first = spelled.setdefault(" ".join(name.casefold().split()), name)
-        if not name or first != name:
-            alike = f"{name!r} is also spelled {first!r}; make them the same, or clearly different"
-            cause = f"the {column} {alike if name else 'is blank'}"
-            raise ParryError(cause, table.path, table.lines[cells.index(name)])
+    names = list(dict.fromkeys(cells))
+    blanks = [""] if "" in names else []
+    if not "".join(names).isascii():
+        forms = {name: composed(name) for name in names}
+        cells, names = [forms[cell] for cell in cells], list(forms.values())
+        blanks = [name for name in names if not as_drawn(name)]
+    if blanks and column in NAMES:
+        raise ParryError(f"the {column} is blank", table.path, table.lines[cells.index(blanks[0])])
+    # An item may be named by its words, and "Why?" is not "Why!".
+    if alike := look_alikes(names, punctuated=column == "item"):
+        line = table.lines[cells.index(alike[0])]
+        raise ParryError(confusion(column.replace("_", " "), *alike), table.path, line)
+    return cells
+
+
+def _length(text: str) -> float | None:
+    """A length below 0 can only be a code for none."""
+    words = parse_number(text)
+    return None if words is None or words < 0 else words
 
 
 def _first_ratings(table: Table, scores: list[float]) -> list[int]:

@@ -15,7 +15,9 @@ FORMAT_VERSION = 1
 def as_data(report: Report) -> dict[str, Any]:
     """The first findings at the top level; model raters' apart, if people rated too."""
     first, *rest = (_findings_data(found, report) for found in report.findings)
-    known = {"scale": asdict(report.scale), "signatures": dict(report.facts.signatures)}
+    facts = report.facts
+    known = {"scale": asdict(report.scale), "signatures": dict(facts.signatures)}
+    known |= {"served": dict(facts.served), "missing": dict(facts.missing)}
     return {"version": FORMAT_VERSION, **first, **known, "model_raters": rest[0] if rest else None}
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from harness.report.controls import roles
 from harness.report.load import check_models
+from harness.report.names import composed
 from harness.report.panel import panels
 from harness.report.power import MAX_INTERVIEWS, Design, Spread, pilot_spread
 from harness.report.prose import frequency
@@ -21,6 +22,7 @@ def spread_of(pilot: Ratings, models: Sequence[str] | None) -> Spread:
         models = names if len(names) == 2 else [name for name in names if name not in controls]
     if len(models) != 2:
         raise ParryError(f"name two models with --models A B; the pilot has {', '.join(names)}")
+    models = list(map(composed, models))
     check_models(pilot, *models)
     return pilot_spread(panel, *models)
 

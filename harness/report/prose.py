@@ -84,6 +84,7 @@ def methods(found: Findings, report: Report) -> str:
     scored = " ".join(filter(None, ["The", scale.name, "scale ran"]))
     alpha = found.agreement.coefficients["alpha_interval"]
     signatures = [f"{n}: {s}" for n, s in report.facts.signatures.items() if n in models]
+    missing = [f"{count} of {code}" for code, count in report.facts.missing.items()]
     sentences = [
         f"{raters} gave {ratings} to {pairs} from {interviews} with "
         f"{counted(len(models), 'model')} ({'; '.join(names)}).",
@@ -92,6 +93,7 @@ def methods(found: Findings, report: Report) -> str:
         f"Raters were asked “{scale.question}”" if scale.question else "",
         f"{'Scores were taken to run' if scale.inferred else scored} from {scale.lowest:g} to "
         f"{scale.highest:g}, {direction} being better.",
+        f"Scores coded as missing were left out ({', '.join(missing)})." if missing else "",
         report.facts.assignment,
         "Intervals for means combine jackknife variances over interviews and over raters.",
         _test(found) if found.comparisons else "",

@@ -35,6 +35,9 @@ class Facts:
     ceiling: str | None = None
     signatures: Mapping[str, str] = field(default_factory=dict)  # by model
     assignment: str = ""  # whole sentences for the methods: who saw what, and how blind they were
+    cautions: Sequence[str] = ()  # sentences on what was left out, or may mislead
+    served: Mapping[str, object] = field(default_factory=dict)  # by model: flaws and versions
+    missing: Mapping[str, int] = field(default_factory=dict)  # scores left out, by their code
 
 
 @dataclass(frozen=True)
