@@ -1,13 +1,17 @@
 """A turn: what was said, what he made of it, and what it did to him."""
 
 from pathlib import Path
+from typing import Literal
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from parry.errors import ParryError
 from parry.recognition.reading import Reading, Route
 
 MAX_TURN_CHARACTERS = 4000
+
+Flaw = Literal["length", "content_filter", "refusal"]  # why a reply is not a whole answer
 
 
 def check_length(text: str, path: Path | str | None = None, line: int | None = None) -> None:
@@ -34,6 +38,10 @@ class Turn(msgspec.Struct, frozen=True):
     withheld: tuple[str, ...] = ()  # findings that were asked after, and kept back
     emotions: dict[str, float] = {}
     beliefs: dict[str, float] = {}  # about the interviewer; his trust is beliefs["helpful"]
+    # What an endpoint said of its reply. Where it said nothing, nothing is written.
+    flaw: Flaw | UnsetType = UNSET
+    served_model: str | UnsetType = UNSET
+    system_fingerprint: str | UnsetType = UNSET
 
 
 class Signature(msgspec.Struct, frozen=True):

@@ -69,12 +69,15 @@ def generate(
     MODEL is parry3, parry2, parry1, eliza or random, or
       NAME=parry2            one of those, under another name
       NAME=cmd:COMMAND       a command that answers a line with a line
-      NAME=openai:MODEL@URL  an endpoint; the key is read from OPENAI_API_KEY
+      NAME=openai:MODEL@URL  an endpoint, whose key is read from PARRY_KEY_<NAME>
+
+    OPENAI_API_KEY is used for OpenAI's own host, and sent to no other.
 
     A rerun keeps what is finished, and carries on with the rest.
     """
     from harness.folders import files_in
     from harness.generate.runs import dated, perform_all, plan_runs, read_scripts
+    from harness.generate.served import flaws_in_words
     from harness.generate.systems import Sampling, parse_systems
 
     systems, scripts = parse_systems(models), read_scripts(files_in(paths, [".txt"]))
@@ -88,7 +91,8 @@ def generate(
         kept = f"; {counts['kept']} already there" if counts["kept"] else ""
         click.echo(plain(f"Transcripts written to {out}: {counts['written']}{kept}."))
     for outcome in outcomes:
-        if outcome.cause:
-            click.echo(plain(f"{outcome.model} on {outcome.script}: {outcome.cause}"), err=True)
+        flaws = flaws_in_words(outcome.served.flaws) if outcome.served else ""
+        for remark in filter(None, (outcome.cause, flaws and f"{flaws}; marked in the transcript")):
+            click.echo(plain(f"{outcome.model} on {outcome.script}: {remark}"), err=True)
     if counts["failed"]:
         raise ParryError(f"{counts['failed']} of {len(runs)} failed; run this again to carry on")

@@ -14,7 +14,7 @@ from typing import IO
 from harness.generate.systems import MAX_REPLY_CHARACTERS, NoReply
 from parry.errors import explain
 
-MAX_LINE_BYTES = 4 * MAX_REPLY_CHARACTERS + 4
+MAX_LINE_BYTES = 50 * MAX_REPLY_CHARACTERS  # a reply, and the reasoning before it
 MAX_UNREAD_LINES = 100
 SECONDS_TO_EXIT = 1.0
 
@@ -22,7 +22,9 @@ SECONDS_TO_EXIT = 1.0
 class Process:
     """One run of the command, which lasts for one interview."""
 
-    def __init__(self, words: Sequence[str], variables: Mapping[str, str], timeout: float) -> None:
+    def __init__(
+        self, words: Sequence[str], environment: Mapping[str, str], timeout: float
+    ) -> None:
         self.timeout = timeout
         self.lines: queue.Queue[bytes] = queue.Queue(MAX_UNREAD_LINES)  # b"" marks the end
         self.complaints: deque[bytes] = deque(maxlen=1)
@@ -32,7 +34,7 @@ class Process:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,  # on the screen, it would unblind a live interview
-                env={**os.environ, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", **variables},
+                env={**environment, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"},
                 start_new_session=True,  # so that its own children can be stopped with it
             )
         except OSError as error:

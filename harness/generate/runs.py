@@ -11,6 +11,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from harness.generate.reasoning import without_reasoning
+from harness.generate.served import Served, served_in
 from harness.generate.speakers import Speaker
 from harness.generate.systems import Endpoint, NoReply, Ours, Sampling, System
 from parry.cache import fingerprint
@@ -51,6 +53,7 @@ class Outcome:
     model: str
     status: Literal["written", "kept", "failed"]
     cause: str | None = None
+    served: Served | None = None  # for an endpoint
 
 
 def read_scripts(paths: Iterable[Path]) -> dict[str, list[str]]:
@@ -121,7 +124,7 @@ def open_draft(run: Run, header: Header) -> tuple[Path, list[Turn]]:
     path.parent.mkdir(parents=True, exist_ok=True)
     turns: tuple[Turn, ...] = ()
     with suppress(FileNotFoundError, ParryError):
-        turns = read_transcript(path).turns
+        turns = tuple(map(without_reasoning, read_transcript(path).turns))
     turns = turns if follows(turns, run.lines) else ()
     write_transcript(path, Transcript(header, turns))
     return path, list(turns)
@@ -148,6 +151,10 @@ def perform(run: Run) -> str | None:
     return speaker.giveaway()
 
 
+def served_for(run: Run) -> Served | None:
+    return served_in(read_transcript(run.path).turns) if isinstance(run.system, Endpoint) else None
+
+
 def perform_all(runs: Sequence[Run], overwrite: bool) -> Iterator[Outcome]:
     """One system's failure stops no other."""
     done = {run.path for run in runs if not overwrite and is_done(run)}
@@ -156,7 +163,7 @@ def perform_all(runs: Sequence[Run], overwrite: bool) -> Iterator[Outcome]:
         name = run.system.name
         about = (str(run.path), run.script, name)
         if run.path in done:
-            yield Outcome(*about, "kept")
+            yield Outcome(*about, "kept", None, served_for(run))
         elif failures[name] >= FAILURES_IN_A_ROW:
             yield Outcome(*about, "failed", f"not tried, after {FAILURES_IN_A_ROW} failures")
         else:
@@ -167,4 +174,4 @@ def perform_all(runs: Sequence[Run], overwrite: bool) -> Iterator[Outcome]:
                 yield Outcome(*about, "failed", str(error))
             else:
                 failures[name] = 0
-                yield Outcome(*about, "written", warning)
+                yield Outcome(*about, "written", warning, served_for(run))

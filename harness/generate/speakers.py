@@ -6,8 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from harness.generate.endpoint import Message, client_at, complete, key_of
+from msgspec.structs import replace
+
+from harness.generate.endpoint import Message, client_at, complete
+from harness.generate.keys import environment_for, key_of
 from harness.generate.process import Process
+from harness.generate.reasoning import reply_in
+from harness.generate.served import is_lost
 from harness.generate.systems import (
     MAX_REPLY_CHARACTERS,
     Command,
@@ -75,26 +80,28 @@ class Speaker:
         turn = self.patient.ask(text)
         if isinstance(self.system, Ours) or turn.route == "crisis":
             return turn
-        reply = self.outside_reply(self.system, turn.text).strip()
-        if not reply:
-            raise NoReply("the reply was empty")
-        if len(reply) > MAX_REPLY_CHARACTERS:
+        answered = self.outside_turn(self.system, turn.text)
+        if not (answered.reply or answered.flaw):
+            raise NoReply("the reply was empty, or held nothing but reasoning")
+        if len(answered.reply) > MAX_REPLY_CHARACTERS:
             raise NoReply(f"the reply is over the limit of {MAX_REPLY_CHARACTERS:,} characters")
-        self.heard.append(Turn(turn.text, reply.encode(errors="replace").decode()))
+        self.heard.append(replace(answered, reply=answered.reply.encode(errors="replace").decode()))
         return self.heard[-1]
 
-    def outside_reply(self, system: Command | Endpoint, text: str) -> str:
+    def outside_turn(self, system: Command | Endpoint, text: str) -> Turn:
         if isinstance(system, Endpoint):
             messages: list[Message] = [("system", self.prompt)]
             for turn in self.heard:
-                messages += [("user", turn.text), ("assistant", turn.reply)]
+                if not is_lost(turn):  # servers refuse an empty message
+                    messages += [("user", turn.text), ("assistant", turn.reply)]
             return complete(system, [*messages, ("user", text)], self.sampling, self.seed)
         if not self.process:
             variables = {"PARRY_BRIEF": self.prompt, "PARRY_SEED": str(self.seed)}
-            self.process = Process(system.words, variables, self.sampling.timeout)
+            environment = environment_for(system.name) | variables
+            self.process = Process(system.words, environment, self.sampling.timeout)
             for turn in self.heard:
                 self.process.reply(turn.text)
-        return self.process.reply(text)
+        return Turn(text, reply_in(self.process.reply(text)))
 
     def check_finished(self) -> None:
         if self.process:

@@ -72,11 +72,11 @@ def serve(
     from harness.practice.roster import read_roster
     from harness.practice.site import practice_app
     from harness.practice.store import default_folder
-    from harness.web.server import address_of, listen, run
+    from harness.web.server import address_of, listen, reached_at, run
 
     names = read_roster(roster) if roster else []
     folder = out or default_folder(roster, station, settings["case"])
     with listen(host, port) as listener:
         course = open_course(folder.absolute(), names, station, settings)
-        announce(course, (url or address_of(listener)).rstrip("/"), as_json)
-        run(practice_app(course), listener, proxied=bool(url))
+        announce(course, url or address_of(listener), as_json)
+        run(practice_app(course, reached_at(listener, url)), listener, proxied=bool(url))

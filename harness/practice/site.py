@@ -23,10 +23,12 @@ from harness.practice.sitting import DEBRIEF_PATH, read_sitting
 from harness.practice.store import Attempt
 from harness.practice.student import Student
 from harness.web import chat
+from harness.web.links import LOCAL, Address
 from harness.web.server import holder_of, web_app
 from parry.errors import ParryError, explain
 
 TEACHER_PATH = "/class"
+OWN_ORIGIN = '<meta name="referrer" content="same-origin">'
 
 
 class Row(NamedTuple):
@@ -52,6 +54,11 @@ async def form_field(request: Request, name: str) -> str:
     return dict(parse_qsl((await request.body()).decode(errors="replace"))).get(name, "")
 
 
+def form_page(html: str, status: int = 200) -> Response:
+    """Under `no-referrer` a form is posted with `Origin: null`, as another site's can be."""
+    return HTMLResponse(html.replace("</head>", f"{OWN_ORIGIN}\n</head>", 1), status)
+
+
 def debrief_page(course: Course, request: Request) -> Response:
     sitting = holder_of(request, partial(find_student, course)).sitting()
     back = f"..{student_path(course, sitting.key)}"
@@ -62,12 +69,12 @@ def debrief_page(course: Course, request: Request) -> Response:
     return HTMLResponse(debrief_html(sitting.transcript, course.rubric, corrections, back))
 
 
-def join_route(course: Course) -> Route:
+def join_route(course: Course, address: Address) -> Route:
     joined = count(sum(1 for _ in course.store.students.iterdir()))
 
     def page(typed: str = "", error: str = "", status: int = 200) -> Response:
         values = {"typed": typed, "error": error, "limit": MAX_NAME_CHARACTERS}
-        return HTMLResponse(render("join.html", title="Practise an interview", **values), status)
+        return form_page(render("join.html", title="Practise an interview", **values), status)
 
     async def join(request: Request) -> Response:
         if request.method != "POST":
@@ -80,7 +87,8 @@ def join_route(course: Course) -> Route:
         if next(joined) >= MAX_STUDENTS:
             return page(typed, f"this class has its {MAX_STUDENTS:,} links; tell your teacher", 403)
         await run_in_threadpool(course.store.save, key, Attempt(name))
-        return RedirectResponse(f".{student_path(course, key)}", 303)
+        # From https://host/parry, with no last slash, "." would be the host's root.
+        return RedirectResponse((address.prefix or ".") + student_path(course, key), 303)
 
     return Route("/", join, methods=["GET", "POST"])
 
@@ -98,7 +106,7 @@ def row_of(course: Course, key: str) -> Row:
 def class_page(course: Course) -> Response:
     rows = [row_of(course, key) for key in course.roster]
     values = {"title": "Your class", "rows": rows, "released": course.store.released}
-    return HTMLResponse(render("class.html", **values))
+    return form_page(render("class.html", **values))
 
 
 def teacher_route(course: Course) -> Route:
@@ -117,11 +125,12 @@ def teacher_route(course: Course) -> Route:
     return Route(TEACHER_PATH + "/{token}", teacher, methods=["GET", "POST"])
 
 
-def practice_app(course: Course) -> ASGIApp:
+def practice_app(course: Course, address: Address = LOCAL) -> ASGIApp:
     return web_app(
         [
             *chat.chat_routes(partial(find_student, course)),
             Route(DEBRIEF_PATH + "/{token}", partial(debrief_page, course)),
-            teacher_route(course) if course.roster else join_route(course),
-        ]
+            teacher_route(course) if course.roster else join_route(course, address),
+        ],
+        address,
     )

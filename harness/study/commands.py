@@ -1,7 +1,7 @@
 """`parry study`: make a blind study, hold its interviews, and collect its ratings."""
 
 import json
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict
 from pathlib import Path
 
@@ -74,7 +74,9 @@ def rate(
         scored, blank = rate_by_model(opened, judge, Sampling(timeout, temperature))
         click.echo(plain(f"Pairs rated by {judge.name}, a language model: {scored}."))
         if blank:
-            raise ParryError(f"answers that were not a score: {blank}; run this again to retry")
+            kinds = ", ".join(f"{count} {why}" for why, count in blank.items())
+            cause = f"answers that were not a score: {blank.total()} ({kinds})"
+            raise ParryError(f"{cause}; run this again to retry")
     else:
         raise ParryError("give either --rater NUMBER or --model NAME=openai:MODEL@URL")
 
@@ -82,6 +84,7 @@ def rate(
 @study.command()
 @study_argument
 @server_options
+@click.option("--new-links", is_flag=True, help="Withdraw every link given out so far.")
 @outside_option
 @sampling_options
 @json_option
@@ -90,6 +93,7 @@ def serve(
     host: str,
     port: int,
     url: str | None,
+    new_links: bool,
     models: list[str],
     timeout: float,
     temperature: float | None,
@@ -97,17 +101,22 @@ def serve(
 ) -> None:
     """Give each rater and interviewer a private link."""
     from harness.generate.systems import Sampling, parse_systems
+    from harness.study.private import private_folder, secret_of
     from harness.study.serving import study_site
     from harness.study.store import open_study
-    from harness.web.server import address_of, listen, run
+    from harness.web.server import address_of, listen, reached_at, run
 
-    site = study_site(open_study(folder), parse_systems(models), Sampling(timeout, temperature))
-    with listen(host, port) as listener, site as (app, paths):
-        base = (url or address_of(listener)).rstrip("/")
-        links = {name: base + path for name, path in paths.items()}
+    opened, systems = open_study(folder), parse_systems(models)
+    with listen(host, port) as listener, ExitStack() as stack:
+        if new_links:
+            secret_of(opened, renew=True)
+        sampling, address = Sampling(timeout, temperature), reached_at(listener, url)
+        app, paths = stack.enter_context(study_site(opened, systems, sampling, address))
+        links = {name: (url or address_of(listener)) + path for name, path in paths.items()}
         lines = (plain(f"{name}  {link}") for name, link in links.items())
         click.echo(json.dumps(links) if as_json else "\n".join(lines))
-        click.echo("Send each person their own link only.", err=True)
+        click.echo("Send each person their own link only; --new-links withdraws them.", err=True)
+        click.echo(plain(f"The secret behind them is in {private_folder(opened)}"), err=True)
         run(app, listener, proxied=bool(url))
 
 

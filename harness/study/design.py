@@ -9,6 +9,8 @@ from random import Random
 
 from msgspec.structs import replace
 
+from harness.generate.served import is_lost
+from harness.report.names import refuse_look_alikes
 from harness.study.blinding import masked, name_pattern
 from harness.study.intake import Entry
 from harness.study.store import Db, Settings, new_study, pack, relative
@@ -48,6 +50,8 @@ def add_interview(db: Db, entry: Entry, names: re.Pattern[str], chance: Random) 
     ).lastrowid
     leaks = []
     for number, turn in enumerate(turns, 1):
+        if is_lost(turn):
+            continue
         if turn.route != "crisis":
             item = "".join(chance.choices(CODE_LETTERS, k=CODE_LENGTH))
             shown = (masked(turn.text, names), masked(turn.reply, names))
@@ -96,6 +100,9 @@ def check_design(settings: Settings, entries: Sequence[Entry], raters: int, live
         raise ParryError("give transcripts, or --interviewers and --model for live interviews")
     if (settings.per_interview or 0) > raters:
         raise ParryError(f"--per-interview cannot be more than the {raters} raters")
+    met_live = settings.live.models if settings.live else ()
+    refuse_look_alikes("model", [*met_live, *(entry.model for entry in entries)])
+    refuse_look_alikes("script", (entry.script for entry in entries))
     scripts = {entry.script for entry in entries}
     if clash := scripts & set(numbered("interviewer", live)):
         raise ParryError(f"a script cannot be called {min(clash)}, as a live interviewer is")

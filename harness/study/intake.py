@@ -8,8 +8,11 @@ from pathlib import Path
 import msgspec
 
 from harness.folders import files_in
+from harness.generate.reasoning import without_reasoning
+from harness.generate.served import is_lost, names_in
 from harness.generate.speakers import name_of
 from harness.generate.systems import check_name
+from harness.report.names import composed
 from parry import MODELS
 from parry.dialogue import PERSON, read_any
 from parry.errors import ParryError
@@ -32,7 +35,8 @@ class Entry:
     def names(self) -> set[str]:
         """All that its model is called."""
         header = self.transcript.header
-        return {self.model, header.signature.model, str(header.details.get("model", ""))}
+        asked_for = {self.model, header.signature.model, str(header.details.get("model", ""))}
+        return asked_for | names_in(self.transcript.turns)
 
 
 def without_distress(transcript: Transcript) -> Transcript:
@@ -48,16 +52,27 @@ def without_distress(transcript: Transcript) -> Transcript:
     return Transcript(transcript.header, tuple(map(screened, transcript.turns)))
 
 
+def only_replies(transcript: Transcript) -> Transcript:
+    """A transcript that was made elsewhere may still hold a model's reasoning."""
+    if transcript.header.signature.model in MODELS:
+        return transcript
+    return Transcript(transcript.header, tuple(map(without_reasoning, transcript.turns)))
+
+
 def read_entry(path: Path, label: str | None, ceiling: str | None) -> Entry:
     transcript = without_distress(read_any(path))
-    name = label or name_of(transcript.header)
+    name = label or composed(name_of(transcript.header))
     if not label and name == PERSON:
         if not ceiling:
             raise ParryError("whose replies are these? Give it to --ceiling or --label", path)
         name = ceiling
+    if name not in (PERSON, ceiling):  # whoever writes down a person may note a pause as <thinking>
+        transcript = only_replies(transcript)
     if all(turn.route == "crisis" for turn in transcript.turns):
         raise ParryError("the transcript has no turn to rate", path)
-    return Entry(str(path), transcript.header.script or path.stem, name, transcript)
+    if all(map(is_lost, transcript.turns)):
+        raise ParryError("every reply was cut off or filtered before its first word", path)
+    return Entry(str(path), composed(transcript.header.script or path.stem), name, transcript)
 
 
 def paired_by_file_name(entries: Sequence[Entry]) -> list[Entry]:
@@ -89,7 +104,7 @@ def check_distinct(entries: Iterable[Entry]) -> None:
         made = entry.transcript.header.signature
         version = (made.model, made.version, made.encoder, made.case, made.temperament)
         first, other = versions.setdefault(entry.model, (version, entry))
-        if first != version and entry.model == name_of(entry.transcript.header):
+        if first != version and entry.model == composed(name_of(entry.transcript.header)):
             cause = f"this {entry.model} has another version, case or temperament than that of"
             remedy = "name each set with --label NAME FOLDER"
             raise ParryError(f"{cause} {other.source}; {remedy}", entry.source)
@@ -102,7 +117,7 @@ def read_entries(
     labels: dict[Path, str] = {}
     for name, path in labelled:
         for file in files_in([path], SUFFIXES):
-            if labels.setdefault(file.resolve(), check_name(name)) != name:
+            if labels.setdefault(file.resolve(), check_name(name)) != composed(name):
                 raise ParryError("this transcript is given two names", file)
     files = files_in([*paths, *(path for _, path in labelled)], SUFFIXES)
     entries = paired_by_file_name([read_entry(f, labels.get(f.resolve()), ceiling) for f in files])

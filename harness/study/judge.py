@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from random import Random
 
 from harness.generate.endpoint import complete
+from harness.generate.served import FLAWS, served_in
 from harness.generate.systems import Endpoint, Sampling
+from harness.report.names import confusion, look_alikes
 from harness.study.design import assign
 from harness.study.rating import Pair, Rating, context_of, pairs_of, save
 from harness.study.scales import Scale
@@ -47,35 +50,54 @@ def score_in(answer: str, scale: Scale) -> int | None:
 def enrol(study: Study, judge: Endpoint, sampling: Sampling) -> None:
     """Add it as a rater of every interview, recording how it is asked."""
     asked = {"temperature": sampling.temperature, "prompt": prompt_for(study.settings.scale)}
-    details = json.dumps(asdict(judge) | asked)
+    details = asdict(judge) | asked
     with study.writing() as db:
-        db.execute(
-            "INSERT OR IGNORE INTO raters VALUES (?,?,?)", (judge.name, judge.model, details)
-        )
-        known = db.execute("SELECT details FROM raters WHERE name = ?", [judge.name]).fetchone()[0]
+        for (other,) in db.execute("SELECT name FROM raters WHERE name != ?", [judge.name]):
+            if alike := look_alikes([other, judge.name]):
+                raise ParryError(confusion("rater", *alike))
+        row = (judge.model, json.dumps(details), judge.name)
+        db.execute("INSERT OR IGNORE INTO raters (model, details, name) VALUES (?,?,?)", row)
+        query = "SELECT json_remove(details, '$.served') FROM raters WHERE name = ?"
+        (known,) = db.execute(query, [judge.name]).fetchone()
         rated = db.execute("SELECT 1 FROM ratings WHERE rater = ?", [judge.name]).fetchone()
-        if known is None or (known != details and rated):
+        if known is None or (rated and json.loads(known) != details):
             raise ParryError(f"the study has another rater named {judge.name}; choose a new name")
-        db.execute(
-            "UPDATE raters SET model = ?, details = ? WHERE name = ?",
-            (judge.model, details, judge.name),
-        )
+        if not rated:
+            db.execute("UPDATE raters SET model = ?, details = ? WHERE name = ?", row)
         interviews = [each for (each,) in db.execute("SELECT id FROM interviews ORDER BY id")]
         assign(db, [judge.name], interviews, Random(f"{study.settings.seed} {judge.name}"))
 
 
-def rate_by_model(study: Study, judge: Endpoint, sampling: Sampling) -> tuple[int, int]:
-    """Rate what it has not yet rated. Returns how many it scored, and how many it left blank."""
+def record_version(study: Study, judge: Endpoint, version: str) -> None:
+    with study.writing() as db:
+        (stored,) = db.execute("SELECT details FROM raters WHERE name = ?", [judge.name]).fetchone()
+        details = json.loads(stored)
+        details["served"] = sorted({*details.get("served", ()), version})
+        query = "UPDATE raters SET details = ? WHERE name = ?"
+        db.execute(query, (json.dumps(details), judge.name))
+
+
+def rate_by_model(study: Study, judge: Endpoint, sampling: Sampling) -> tuple[int, Counter[str]]:
+    """Rate what it has not yet rated. Returns how many it scored, and why it left any blank."""
     enrol(study, judge, sampling)
     scale, pairs = study.settings.scale, pairs_of(study, judge.name)
     waiting, scored = [at for at, pair in enumerate(pairs) if pair.score is None], 0
+    blank: Counter[str] = Counter()
+    versions = {""}
     for at in progress(waiting, "Rating"):
         messages = [("system", prompt_for(scale)), ("user", material(pairs, at))]
         try:
-            score = score_in(complete(judge, messages, sampling, seed=0), scale)
+            answer = complete(judge, messages, sampling, seed=0)
         except ParryError as error:
             saved = f"Scores saved: {scored}; run this again to carry on"
             raise ParryError(f"{judge.name}: {error}. {saved}") from None
-        if score is not None:
+        if answer.flaw:  # what is left of "7 would be too kind" is no score
+            blank[FLAWS[answer.flaw]] += 1
+        elif (score := score_in(answer.reply, scale)) is None:
+            blank["in other words"] += 1
+        else:
+            if (version := served_in([answer]).version) not in versions:
+                record_version(study, judge, version)
+                versions.add(version)
             scored += sum(save(study, [Rating(judge.name, pairs[at].item, score)]))
-    return scored, len(waiting) - scored
+    return scored, blank

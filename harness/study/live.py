@@ -7,11 +7,15 @@ from random import Random
 
 import msgspec
 
+from harness.generate.reasoning import without_reasoning
+from harness.generate.served import FLAWS, is_lost, names_in
 from harness.generate.speakers import Speaker
 from harness.generate.systems import Endpoint, NoReply, Ours, Sampling, System
 from harness.study.blinding import masked, name_pattern
 from harness.study.design import add_interview, share_out
 from harness.study.intake import Entry
+from harness.study.private import note_failure
+from harness.study.status import NO_REPLY
 from harness.study.store import Db, Live, Study
 from harness.web.conversation import Action, Refusal, View, exchange_of
 from parry.errors import ParryError
@@ -47,7 +51,7 @@ def read_sittings(db: Db, interviewer: str) -> list[Sitting]:
     def turns_at(place: int) -> tuple[Turn, ...]:
         query = "SELECT turn FROM live_turns WHERE (interviewer, place) = (?, ?) ORDER BY number"
         rows = db.execute(query, (interviewer, place))
-        return tuple(msgspec.json.decode(turn, type=Turn) for (turn,) in rows)
+        return tuple(without_reasoning(msgspec.json.decode(turn, type=Turn)) for (turn,) in rows)
 
     query = "SELECT place, model, header, ended FROM sittings WHERE interviewer = ? ORDER BY place"
     return [
@@ -65,8 +69,9 @@ class BlindInterviews:
         assert study.settings.live
         self.study, self.live, self.interviewer = study, study.settings.live, interviewer
         self.systems, self.sampling, self.pause = systems, sampling, self.live.pause
-        served = [each.model for each in systems.values() if isinstance(each, Endpoint)]
-        self.names = name_pattern([*systems, *served])
+        asked_for = [each.model for each in systems.values() if isinstance(each, Endpoint)]
+        self.called = {*systems, *asked_for}
+        self.names = name_pattern(self.called)
         self.case = load_case(study.beside(self.live.case))
         self.speaker: Speaker | None = None
         self.load()
@@ -81,6 +86,13 @@ class BlindInterviews:
             self.sittings = read_sittings(db, self.interviewer)
             query = "SELECT seed, choice FROM interviewers WHERE name = ?"
             self.seed, self.choice = db.execute(query, [self.interviewer]).fetchone()
+        self.learn_names(turn for sitting in self.sittings for turn in sitting.turns)
+
+    def learn_names(self, turns: Iterable[Turn]) -> None:
+        """An endpoint says which version it serves only when it replies."""
+        if new := names_in(turns) - self.called:
+            self.called |= new
+            self.names = name_pattern(self.called)
 
     def close(self) -> None:
         if self.speaker:
@@ -130,6 +142,11 @@ class BlindInterviews:
         """What went wrong is for the researcher alone, as it may tell the models apart."""
         db.execute("INSERT INTO incidents VALUES (?,?,?)", (self.interviewer, sitting.model, cause))
 
+    def no_reply(self, sitting: Sitting, cause: str) -> Refusal:
+        with self.study.writing() as db:
+            self.note(db, sitting, cause)
+        return Refusal("no reply came; please send that again")
+
     def say(self, text: str) -> None:
         check_length(text)
         sitting = self.current
@@ -146,9 +163,11 @@ class BlindInterviews:
         try:
             turn = storable(speaker.ask(text))
         except NoReply as error:
-            with self.study.writing() as db:
-                self.note(db, sitting, str(error))
-            raise Refusal("no reply came; please send that again") from None
+            note_failure(self.study, sitting.model, str(error))
+            raise self.no_reply(sitting, NO_REPLY) from None
+        if turn.flaw and is_lost(turn):
+            raise self.no_reply(sitting, f"a turn was {FLAWS[turn.flaw]}, with no words")
+        self.learn_names([turn])
         elapsed = time.monotonic() - started
         header = sitting.header or speaker.header(self.interviewer, self.live.case)
         details = {key: value for key, value in header.details.items() if key != "command"}

@@ -98,10 +98,12 @@ def new(
     A transcript of people (Doctor: / Patient: text, or a table) goes with the script that has its
     file's name. With --interviewers and --model, the study also holds live interviews.
     """
+    from harness.generate.served import cautions, served_by_model
     from harness.generate.systems import check_name
     from harness.study.blinding import MASK
     from harness.study.design import build_study
     from harness.study.intake import read_entries
+    from harness.study.private import new_id
     from harness.study.scales import choose_scale
     from harness.study.store import Settings, check_vacant
     from parry.dialogue import PERSON
@@ -121,15 +123,20 @@ def new(
         per_interview,
         people if people in counts else None,
         live,
+        new_id(),
     )
     leaks = build_study(folder, settings, entries, raters, interviewers or 0)
+    served = served_by_model((entry.model, entry.transcript.turns) for entry in entries)
     if as_json:
         made = {"study": str(folder), "interviews": counts, "raters": raters}
+        made["served"] = {model: asdict(own) for model, own in served.items()}
         click.echo(json.dumps(made | {"leaks": [asdict(leak) for leak in leaks]}))
         return
     for leak in leaks:
         place = f"{leak.transcript}, turn {leak.turn} (item {leak.item})"
         click.echo(plain(f"{place} names a model, {leak.name!r}; raters will see {MASK}."))
+    for caution in cautions(served):
+        click.echo(plain(f"Warning: {caution}"))
     sizes = [f"{model} {count}" for model, count in sorted(counts.items())]
     sizes += [f"{len(live.models)} for each of {interviewers} to hold live"] if live else []
     click.echo(plain(f"Made {folder}. Interviews: {', '.join(sizes)}. Raters: {raters}."))

@@ -1,29 +1,18 @@
 """A study's ratings, with the key, in the form that the report takes."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import asdict, replace
 
-import msgspec
-
+from harness.generate.served import cautions
 from harness.report import ratings as report
+from harness.report.names import confusion, look_alikes
 from harness.study.scales import Scale
-from harness.study.status import status_of
+from harness.study.status import Headed, Status, status_of
 from harness.study.store import Study, unpack
 from parry.dialogue import PERSON
 from parry.errors import ParryError
-from parry.turn import Signature
 
 RATINGS_HEADER = ("rater", "interview", "item", "model", "score", "rater_kind", "reply_words")
-
-
-class Signed(msgspec.Struct):
-    signature: Signature
-
-
-class Headed(msgspec.Struct):
-    """As much of a transcript as holds its signature, which is far quicker to decode."""
-
-    header: Signed
 
 
 def report_scale(scale: Scale) -> report.Scale:
@@ -66,9 +55,9 @@ def signatures(study: Study) -> dict[str, str]:
     }
 
 
-def procedure(study: Study) -> str:
+def procedure(study: Study, status: Status) -> str:
     """Sentences for the methods paragraph."""
-    share, status = study.settings.per_interview, status_of(study)
+    share = study.settings.per_interview
     sentences = [
         "Raters saw each pair after the earlier turns of its interview, with the interviews "
         "unattributed and shuffled for each rater.",
@@ -78,6 +67,9 @@ def procedure(study: Study) -> str:
     ]
     if models := sorted({rater.model for rater in status.raters if rater.model and rater.rated}):
         sentences.append(f"Model-labelled ratings came from {', '.join(models)}.")
+    versions = {model: own.version for model, own in status.served.items()}
+    versions |= {rater.rater: "; ".join(rater.versions) for rater in status.raters}
+    sentences += [f"{name} was served as {served}." for name, served in versions.items() if served]
     if choices := [each.preferred for each in status.interviewers if each.answered]:
         named = sorted(set(filter(None, choices)))
         counts = [f"{choices.count(model)} chose {model}" for model in named]
@@ -92,7 +84,10 @@ def procedure(study: Study) -> str:
 def study_ratings(study: Study) -> report.Ratings:
     if not (rows := rating_rows(study)):
         raise ParryError("holds no scores yet; see `parry study --help`", study.folder)
-    signed = signatures(study)
+    signed, status = signatures(study), status_of(study)
+    if alike := look_alikes(status.models):
+        remedy = "in the table that `parry study ratings` writes, and report on that"
+        raise ParryError(f"{confusion('model', *alike)}, {remedy}", study.folder)
 
     def control(model: str) -> str:
         renamed = (name for name, made in signed.items() if made.split("|")[0] == f"model:{model}")
@@ -104,7 +99,9 @@ def study_ratings(study: Study) -> report.Ratings:
         control("eliza"),
         study.settings.ceiling,
         signed,
-        procedure(study),
+        procedure(study, status),
+        cautions(status.served),
+        {model: asdict(own) for model, own in status.served.items()},
     )
     rater, script, item, model, score, kind, words = zip(*rows, strict=True)
     return report.Ratings(rater, script, item, model, score, kind, None, words, facts)

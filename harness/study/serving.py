@@ -7,20 +7,21 @@ from starlette.types import ASGIApp
 
 from harness.generate.systems import Sampling, System
 from harness.study.live import BlindInterviews, live_systems
+from harness.study.private import secret_of
 from harness.study.rating import interviewers, panel
 from harness.study.store import Study
 from harness.web import chat, rate
-from harness.web.links import secret_in, token_for
+from harness.web.links import LOCAL, Address, token_for
 from harness.web.server import web_app
 from parry.terminal import progress
 
 
 @contextmanager
 def study_site(
-    study: Study, outside: Iterable[System], sampling: Sampling
+    study: Study, outside: Iterable[System], sampling: Sampling, address: Address = LOCAL
 ) -> Iterator[tuple[ASGIApp, dict[str, str]]]:
     """The pages, and the path of each person's link."""
-    secret, live = secret_in(study.folder), study.settings.live
+    secret, live = secret_of(study), study.settings.live
     systems = live_systems(live, outside) if live else {}
     people = [name for name, model in panel(study).items() if not model]
     raters = {token_for(secret, name): name for name in people}
@@ -32,4 +33,4 @@ def study_site(
             conversations[token] = stack.enter_context(closing(blind))
             paths[name] = f"{chat.PATH}/{token}"
         routes = [*rate.rating_routes(study, raters), *chat.chat_routes(conversations.get)]
-        yield web_app(routes), paths
+        yield web_app(routes, address), paths

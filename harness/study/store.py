@@ -71,6 +71,7 @@ class Settings(msgspec.Struct, frozen=True):
     per_interview: int | None = None  # None when every rater rates every interview
     ceiling: str | None = None
     live: Live | None = None
+    id: str | None = None  # no secret; it tells this study from one made in the same way
 
 
 @contextmanager

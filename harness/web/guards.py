@@ -1,12 +1,17 @@
-"""What stands in front of every page: security headers, and a limit on the rate of requests."""
+"""What stands in front of every page: security headers, a rate limit, and no other site's calls."""
 
+import ipaddress
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from harness.web.links import Address
 
 MAX_BODY_BYTES = 64_000  # a turn of 4,000 characters, however it is encoded
 PER_LINK = 50  # requests a second
@@ -52,7 +57,54 @@ def refusal(status: int, cause: str) -> JSONResponse:
     return JSONResponse({"error": cause}, status, {"Retry-After": "1"} if status == 429 else None)
 
 
-def guarded(app: ASGIApp) -> ASGIApp:
+class Origin(NamedTuple):
+    scheme: str
+    host: str
+    port: int | None  # None for the scheme's own
+
+
+def origin_of(url: str) -> Origin | None:
+    try:
+        place = urlsplit(url)
+        host = (place.hostname or "").encode("idna").decode().removesuffix(".")
+        usual = {"http": 80, "https": 443}.get(place.scheme)
+        port = None if place.port == usual else place.port
+    except ValueError:
+        return None
+    return Origin(place.scheme, host, port) if host and not place.username else None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def knows_host(headers: Headers, address: Address) -> bool:
+    """Another site can point its own name at 127.0.0.1, and so read a loopback server's pages."""
+    if not address.loopback or "host" not in headers:
+        return True
+    asked, public = origin_of(f"//{headers['host']}"), origin_of(address.url or "")
+    return bool(asked and (is_loopback(asked.host) or (public and asked.host == public.host)))
+
+
+def is_from_own_page(method: str, headers: Headers, address: Address) -> bool:
+    """A link may be followed from anywhere. Scripts and forms must be this server's own."""
+    site, claimed = headers.get("sec-fetch-site"), headers.get("origin")
+    if method not in ("GET", "HEAD") and site in ("cross-site", "same-site"):
+        return False
+    if claimed is None:
+        return True
+    if not (origin := origin_of(claimed)):  # "null": a page that hides its address, as any can
+        return site == "same-origin"
+    own = origin_of(f"{origin.scheme}://{headers.get('host', '')}")
+    if own and is_loopback(own.host) and is_loopback(origin.host):
+        own = own._replace(host=origin.host)
+    return origin in (own, origin_of(address.url or ""))
+
+
+def guarded(app: ASGIApp, address: Address) -> ASGIApp:
     links, addresses = Allowance(PER_LINK), Allowance(PER_ADDRESS)
 
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
@@ -63,9 +115,13 @@ def guarded(app: ASGIApp) -> ASGIApp:
 
         answer = app
         if scope["type"] == "http":
-            address = (scope.get("client") or [None])[0]
-            link = hash((address, *scope["path"].split("/", 3)[:3]))
-            if not (links.spend(link) and addresses.spend(address)):
+            client, headers = (scope.get("client") or [None])[0], Headers(scope=scope)
+            link = hash((client, *scope["path"].split("/", 3)[:3]))
+            if not knows_host(headers, address):
+                answer = refusal(403, "the server does not go by this name; --url gives it one")
+            elif not is_from_own_page(scope["method"], headers, address):
+                answer = refusal(403, "this came from another site; behind a proxy, give --url")
+            elif not (links.spend(link) and addresses.spend(client)):
                 answer = refusal(429, "too many requests; wait a moment")
         await answer(scope, receive, send_with_headers)
 

@@ -1,9 +1,11 @@
-"""Private links. They come from one secret file, so they outlast a restart."""
+"""Private links: the address they stand under, and the secret file they outlast a restart by."""
 
 import base64
 import hmac
 import secrets
+from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote, urlsplit
 
 from parry.errors import ParryError
 from parry.files import read_bytes, replace
@@ -13,8 +15,24 @@ SECRET_BYTES = 32
 TOKEN_BYTES = 20
 
 
+@dataclass(frozen=True)
+class Address:
+    """How visitors reach a server: on loopback alone or not, and at the `url` of any proxy."""
+
+    loopback: bool = True
+    url: str | None = None
+
+    @property
+    def prefix(self) -> str:
+        """The path under which the proxy shows the pages."""
+        return quote(urlsplit(self.url or "").path.rstrip("/"), safe="/%~:@!$&'()*+,;=")
+
+
+LOCAL = Address()
+
+
 def secret_in(folder: Path) -> bytes:
-    """Made on first use, so that a study which was never served can be published as it is."""
+    """Made on first use."""
     path = folder / SECRET_FILE
     if not path.exists():
         replace(path, secrets.token_hex(SECRET_BYTES).encode())

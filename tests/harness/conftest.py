@@ -98,25 +98,33 @@ def bot(tmp_path):
 
 @pytest.fixture
 def endpoint(monkeypatch):
-    """An OpenAI-compatible server on loopback. `answer` gives its words, or an error's status."""
-    mock = SimpleNamespace(requests=[], keys=[], answer=lambda request: "Fine.")
+    """An OpenAI-compatible server on loopback.
+
+    `answer` gives its content, or an error's status, or a dict with the `finish_reason` and the
+    message's fields. `served` is added to each completion.
+    """
+    mock = SimpleNamespace(requests=[], headers=[], served={}, answer=lambda request: "Fine.")
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             mock.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            mock.keys.append(self.headers["Authorization"])
+            mock.headers.append(self.headers)
             answer = mock.answer(mock.requests[-1])
             failed = isinstance(answer, int)
-            body = {"choices": [{"message": {"role": "assistant", "content": answer}}]}
+            message = dict(answer) if isinstance(answer, dict) else {"content": answer}
+            choice = {"finish_reason": message.pop("finish_reason", "stop"), "message": message}
+            body = {"choices": [choice], **mock.served}
             self.send_response(answer if failed else 200)
             self.send_header("Content-Type", "application/json")
+            self.send_header("Location", "/elsewhere")
             self.end_headers()
-            self.wfile.write(json.dumps({"error": mock.keys[-1]} if failed else body).encode())
+            error = {"error": self.headers["Authorization"]}
+            self.wfile.write(json.dumps(error if failed else body).encode())
 
         def log_message(self, *args):
             pass
 
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-made-up")
+    monkeypatch.setenv("PARRY_KEY_LLM", "sk-made-up")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -159,11 +167,11 @@ def serve_study(serve_app):
 def fetch():
     """GET, or POST if there is a body."""
 
-    def request(url, body=None):
+    def request(url, body=None, headers=None):
         place = urlsplit(url)
         connection = http.client.HTTPConnection(place.netloc, timeout=30)
         sent = body if body is None or isinstance(body, bytes) else json.dumps(body)
-        connection.request("GET" if body is None else "POST", place.path, sent)
+        connection.request("GET" if body is None else "POST", place.path, sent, headers or {})
         with connection.getresponse() as response:
             text = response.read().decode()
         connection.close()
@@ -176,14 +184,19 @@ def fetch():
 
 
 @pytest.fixture(scope="module")
-def browser():
+def chromium():
+    """The browser on the path. With None, Playwright uses its own."""
+    names = ("chromium", "chromium-browser", "chrome", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
     from playwright.sync_api import Error, sync_playwright
 
-    names = ("chromium", "chromium-browser", "chrome", "google-chrome")
-    on_path = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
-            launched = playwright.chromium.launch(executable_path=on_path)
+            launched = playwright.chromium.launch(executable_path=chromium)
         except Error as error:
             reason = f"no browser; run `playwright install chromium` ({error.message[:120]})"
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

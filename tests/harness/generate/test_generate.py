@@ -116,7 +116,7 @@ def test_an_endpoint_gets_the_brief_and_history_and_its_key_is_not_kept(ok, endp
     assert dialogue == [LINES[0], "Fine.", LINES[1]]
     details = read_transcript(out / "intake.llm.jsonl").header.details
     assert (details["prompt"], details["temperature"], details["model"]) == (system, 0.5, "tiny-7b")
-    assert set(endpoint.keys) == {"Bearer sk-made-up"}
+    assert {headers["Authorization"] for headers in endpoint.headers} == {"Bearer sk-made-up"}
     assert "sk-made-up" not in (out / "intake.llm.jsonl").read_text()
 
 

@@ -86,12 +86,6 @@ def test_nothing_that_a_visitor_gets_names_a_model(make_study, serve_study, fetc
         assert each.headers["Referrer-Policy"] == "no-referrer"
 
 
-def test_deleting_the_secret_withdraws_the_links(make_study, serve_study):
-    before = serve_study(study := make_study())["rater1"]
-    (study.folder / SECRET_FILE).unlink()
-    assert serve_study(study)["rater1"][-32:] != before[-32:]
-
-
 def test_no_reply_comes_before_the_pause(live_study, serve_study, fetch):
     link = serve_study(live_study(pause=0.2))["interviewer1"]
     assert fetch(link + "/state").status == 200
