@@ -15,7 +15,8 @@ from sklearn.svm import LinearSVC
 from parry.case.parse import parse_meanings
 from parry.meanings import OTHER, broad
 from parry.models import load_case
-from parry.recognition.encoder import Encoder, find_encoder
+from parry.recognition.download import find_encoder
+from parry.recognition.encoder import Encoder
 from parry.scoring import Marked, Question, tally
 
 SIZES = (6, 12, 25, 50, 100)
@@ -33,7 +34,7 @@ class Baselines:
         Random(0).shuffle(pairs)
         self.texts, self.labels = (np.array(column) for column in zip(*pairs, strict=True))
         self.questions, self.asked = questions, [question.text for question in questions]
-        encoder = Encoder(*find_encoder(None), threads=2)
+        encoder = Encoder(find_encoder(None), None, threads=2)
         self.vectors = encoder.embed_all(self.texts.tolist())
         self.asked_vectors = encoder.embed_all(self.asked)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
+from msgspec.structs import replace
 from platformdirs import user_data_path
 
 from parry.errors import ParryError
@@ -23,9 +24,7 @@ def transcripts_folder() -> Path:
 
 
 def new_transcript_path() -> Path:
-    folder = transcripts_folder()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}{SUFFIX}"
+    return transcripts_folder() / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}{SUFFIX}"
 
 
 def latest_transcript() -> Path:
@@ -48,9 +47,14 @@ def settings_of(header: Header) -> dict[str, Any]:
 
 
 class Interview:
-    def __init__(self, patient: Patient, path: Path, transcript: Transcript) -> None:
-        """Carry on from a transcript, which for a new interview has no turns."""
-        self.patient, self.path = patient, path
+    def __init__(
+        self, patient: Patient, path: Path, transcript: Transcript, graded: bool = False
+    ) -> None:
+        """Carry on from a transcript, which for a new interview has no turns.
+
+        A goodbye does not end a `graded` interview: the student must confirm that.
+        """
+        self.patient, self.path, self.graded = patient, path, graded
         self.header, self.turns = transcript.header, list(transcript.turns)
         self.size = self.size_on_disk()
         self.written = False
@@ -61,11 +65,17 @@ class Interview:
         return Transcript(self.header, tuple(self.turns))
 
     def ask(self, text: str) -> Turn:
-        """A turn that is returned is on the disk. One that cannot be saved did not happen."""
+        """A turn that is returned is on the disk. One that cannot be saved did not happen.
+
+        The caller asks the guard first, so that help never waits on the disk.
+        """
         self.check_unchanged()
-        turn = self.patient.ask(text)
+        turn = self.patient.ask(text, guard=False)
+        if self.graded and turn.says_goodbye:
+            turn = replace(turn, ended=False)
         try:
             if not self.written:  # written whole, which also clears a line that a crash cut short
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_transcript(self.path, Transcript(self.header, (*self.turns, turn)))
             else:
                 append_turn(self.path, turn)
@@ -78,13 +88,15 @@ class Interview:
 
     def undo(self) -> Turn:
         """Take back the last turn, and all that it did to him."""
-        if not self.turns:
+        spoken = [at for at, turn in enumerate(self.turns) if not turn.is_marker]
+        if not spoken:
             raise ParryError("there is nothing to undo")
         self.check_unchanged()
-        write_transcript(self.path, Transcript(self.header, tuple(self.turns[:-1])))
+        kept = [turn for at, turn in enumerate(self.turns) if at != spoken[-1]]
+        write_transcript(self.path, Transcript(self.header, tuple(kept)))
         self.size = self.size_on_disk()
-        self.patient.replay(self.turns[:-1])
-        return self.turns.pop()
+        self.patient.replay(kept)
+        return self.turns.pop(spoken[-1])
 
     def size_on_disk(self) -> int:
         return self.path.stat().st_size if self.path.exists() else 0

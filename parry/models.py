@@ -90,7 +90,7 @@ def load_model(case: LoadedCase, name: str | None = None, encoder: Path | None =
         return Model(name, TurnReader(knowledge, patterns))
     if name not in ("parry3", None):
         raise ParryError(f"there is no model {name!r}; the models are {', '.join(MODELS)}")
-    from parry.recognition.encoder import NoEncoder
+    from parry.recognition.download import NoEncoder
     from parry.recognition.parry3 import load_cascade
 
     try:

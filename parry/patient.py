@@ -5,17 +5,16 @@ from datetime import date, datetime
 from pathlib import Path
 
 from parry.errors import ParryError
-from parry.language.distress import unquoted
 from parry.language.forms import Clause
 from parry.language.typist import Typist
-from parry.language.words import Sentence
 from parry.mind.controls import eliza_reply, random_reply
 from parry.mind.reply import reply_to
 from parry.mind.state import Notes, State, fill
 from parry.models import LoadedCase, load_case, load_model
 from parry.recognition.reading import Reading
 from parry.recognition.reference import Context
-from parry.turn import Signature, Turn, check_length
+from parry.recognition.trained import load_guard
+from parry.turn import MAX_TURN_CHARACTERS, Signature, Turn, check_length
 from parry.version import __version__
 
 __all__ = ["Patient", "Turn"]
@@ -32,6 +31,11 @@ def as_date(today: date | str | None) -> date:
     return today.date() if isinstance(today, datetime) else today or date.today()
 
 
+def storable_text(text: str) -> str:
+    """The text without any lone surrogate, which could not be saved."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 class Patient:
     """One interview. The same case, model, seed, date and input always give the same replies."""
 
@@ -46,7 +50,9 @@ class Patient:
         encoder: Path | str | None = None,
     ) -> None:
         loaded = case if isinstance(case, LoadedCase) else load_case(case)
-        self._model = load_model(loaded, model, Path(encoder) if encoder else None)
+        encoder = Path(encoder) if encoder else None
+        self._model = load_model(loaded, model, encoder)
+        self._guard = load_guard(loaded.script.knowledge, encoder)
         self._script, self._today, self._seed = loaded.script, as_date(today), seed
         self._knowledge = loaded.script.knowledge
         self._typist = typist or self._knowledge.typist
@@ -72,8 +78,8 @@ class Patient:
         """Start again and hear these turns, which is how an interview is resumed or undone."""
         self._state = State(self._script, self._temperament, self._seed, self._today)
         for turn in turns:
-            if turn.route != "crisis":
-                self.ask(turn.text)
+            if not turn.is_marker:
+                self.ask(turn.text, guard=False)
 
     @property
     def emotions(self) -> dict[str, float]:
@@ -87,15 +93,24 @@ class Patient:
         """A wording from the case, with its braces filled as they are in this interview."""
         return fill(wording, self._state.slots)
 
-    def ask(self, text: str) -> Turn:
-        """Put one turn to him. A turn of over 4,000 characters is refused with a ParryError."""
+    def help_for(self, text: str) -> str | None:
+        """What to say out of role, if the writer of a text seems to be in danger."""
+        alarmed = self._guard.is_alarmed(storable_text(text[: 2 * MAX_TURN_CHARACTERS]))
+        return self.case.person.crisis if alarmed else None
+
+    def ask(self, text: str, guard: bool = True) -> Turn:
+        """Put one turn to him. A turn of over 4,000 characters is refused with a ParryError.
+
+        A user who seems to be in danger gets help instead, and he hears nothing. After a false
+        alarm, `guard=False` sends the turn to him after all.
+        """
+        text = storable_text(text)
+        if guard and (help := self.help_for(text)):
+            return Turn(text, help, route="crisis", emotions=self.emotions, beliefs=self.beliefs)
         check_length(text)
-        if not text.isascii():
-            text = text.encode(errors="replace").decode()  # a lone surrogate cannot be saved
-        sentences, respelled = self._split(text)
-        if self._is_distress(text, sentences):
-            crisis = self.case.person.crisis
-            return Turn(text, crisis, route="crisis", emotions=self.emotions, beliefs=self.beliefs)
+        sentences, respelled = self._knowledge.splitter.split(
+            text, self._script.names, self._typist
+        )
         state = self._state
         state.before, state.notes, state.turns = state.notes, Notes(text), state.turns + 1
         state.notes.farewell = self._knowledge.rules.says_farewell(sentences)
@@ -118,13 +133,6 @@ class Patient:
             self.emotions,
             self.beliefs,
         )
-
-    def _split(self, text: str) -> tuple[list[Sentence], dict[str, str]]:
-        return self._knowledge.splitter.split(text, self._script.names, self._typist)
-
-    def _is_distress(self, text: str, sentences: list[Sentence]) -> bool:
-        found_in = self._knowledge.distress.found_in
-        return found_in(sentences) and found_in(self._split(unquoted(text))[0])
 
     def _reply(self, clauses: list[Clause]) -> tuple[str, list[Reading], Reading | None]:
         state, reader = self._state, self._model.reader

@@ -69,7 +69,10 @@ def read_questions(path: Path, meanings: Iterable[str]) -> list[Question]:
 
 def mark(questions: Iterable[Question], new_patient: Callable[[], Patient]) -> list[Marked]:
     """Put each question to a fresh patient."""
-    return [Marked(question, new_patient().ask(question.text).meaning) for question in questions]
+    return [
+        Marked(question, new_patient().ask(question.text, guard=False).meaning)
+        for question in questions
+    ]
 
 
 def is_other(marked: Marked) -> bool:

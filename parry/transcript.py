@@ -30,15 +30,15 @@ class Transcript(msgspec.Struct, frozen=True):
     header: Header
     turns: tuple[Turn, ...]
 
+    @property
+    def spoken(self) -> tuple[Turn, ...]:
+        """The turns to show, rate and grade."""
+        return tuple(turn for turn in self.turns if not turn.is_marker)
+
 
 class Stamp(msgspec.Struct):
     kind: str
     format: int
-
-
-def storable(turn: Turn) -> Turn:
-    """The words of a user in distress are never stored."""
-    return msgspec.structs.replace(turn, text="") if turn.route == "crisis" else turn
 
 
 def encode_lines(values: Iterable[Header | Turn]) -> bytes:
@@ -46,12 +46,12 @@ def encode_lines(values: Iterable[Header | Turn]) -> bytes:
 
 
 def write_transcript(path: Path, transcript: Transcript) -> None:
-    replace(path, encode_lines([transcript.header, *map(storable, transcript.turns)]))
+    replace(path, encode_lines([transcript.header, *transcript.turns]))
 
 
 def append_turn(path: Path, turn: Turn) -> None:
     """Add a turn, and return only when it is on the disk. A failure leaves the file as it was."""
-    line = encode_lines([storable(turn)])
+    line = encode_lines([turn])
     with naming(path), path.open("r+b", buffering=0) as file:
         end = file.seek(0, os.SEEK_END)
         try:
@@ -93,10 +93,7 @@ def read_transcript(path: Path) -> Transcript:
 def as_text(transcript: Transcript) -> str:
     """The interview as `Doctor:` and `Patient:` lines, under its signature."""
     lines = [f"# {transcript.header.signature}", ""]
-    for turn in transcript.turns:
-        if turn.route == "crisis":
-            lines += ["# The program stepped out of role here. The turn was not stored.", ""]
-        else:
-            text, reply = (" ".join(words.split()) for words in (turn.text, turn.reply))
-            lines += [f"Doctor: {text}", f"Patient: {reply}", ""]
+    for turn in transcript.spoken:
+        text, reply = (" ".join(words.split()) for words in (turn.text, turn.reply))
+        lines += [f"Doctor: {text}", f"Patient: {reply}", ""]
     return "\n".join(lines)

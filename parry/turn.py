@@ -43,6 +43,15 @@ class Turn(msgspec.Struct, frozen=True):
     served_model: str | UnsetType = UNSET
     system_fingerprint: str | UnsetType = UNSET
 
+    @property
+    def is_marker(self) -> bool:
+        """Release 0.1 stored a wordless turn where it left its role. It is never shown."""
+        return self.route == "crisis"
+
+    @property
+    def says_goodbye(self) -> bool:
+        return self.response == "leave"
+
 
 class Signature(msgspec.Struct, frozen=True):
     """All that a replay needs."""

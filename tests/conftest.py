@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from parry import Patient
 from parry.case.folder import SHIPPED
 from parry.cli import parry
-from parry.recognition.encoder import NoEncoder
+from parry.recognition.download import NoEncoder
 
 settings.register_profile(
     "seeded",

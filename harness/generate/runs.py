@@ -18,6 +18,7 @@ from harness.generate.systems import Endpoint, NoReply, Ours, Sampling, System
 from parry.cache import fingerprint
 from parry.errors import ParryError
 from parry.interview import data_folder
+from parry.patient import Patient
 from parry.script_file import read_script
 from parry.transcript import (
     SUFFIX,
@@ -64,6 +65,20 @@ def read_scripts(paths: Iterable[Path]) -> dict[str, list[str]]:
     return {path.stem: read_script(path) for path in named.values()}
 
 
+def screen(
+    scripts: Mapping[str, Sequence[str]], systems: Sequence[System], settings: Mapping[str, Any]
+) -> tuple[dict[str, list[str]], dict[str, list[int]]]:
+    """Each script without the turns that alarm the guard, and the numbers of those turns."""
+    # A model that fetches the encoder goes first, so that every run has the same guard.
+    fetches = any(isinstance(each, Ours) and each.model == "parry3" for each in systems)
+    listener = Patient("parry3" if fetches else "eliza", **settings)
+    sent, withheld = {}, {}
+    for name, lines in scripts.items():
+        withheld[name] = [at for at, line in enumerate(lines, 1) if listener.help_for(line)]
+        sent[name] = [line for at, line in enumerate(lines, 1) if at not in withheld[name]]
+    return sent, withheld
+
+
 def seed_for(system: System, script: str, seed: int) -> int:
     """`random` ignores its input, so under one seed it would say the same in every interview."""
     is_random = isinstance(system, Ours) and system.model == "random"
@@ -100,8 +115,7 @@ def dated(runs: Sequence[Run], overwrite: bool) -> list[Run]:
 
 
 def follows(turns: Sequence[Turn], lines: Sequence[str]) -> bool:
-    said = zip(turns, lines, strict=False)
-    return len(turns) <= len(lines) and all(t.route == "crisis" or t.text == s for t, s in said)
+    return [turn.text for turn in turns] == list(lines[: len(turns)])
 
 
 def is_done(run: Run) -> bool:
@@ -109,7 +123,7 @@ def is_done(run: Run) -> bool:
     if not run.path.exists():
         return False
     saved = read_transcript(run.path)
-    if len(saved.turns) != len(run.lines) or not follows(saved.turns, run.lines):
+    if len(saved.spoken) != len(run.lines) or not follows(saved.spoken, run.lines):
         raise ParryError("was made from another script; use a new --out, or --overwrite", run.path)
     if saved.header != run.start()[1]:
         cause = "was made with other settings or another case; use a new --out, or --overwrite"
@@ -124,7 +138,7 @@ def open_draft(run: Run, header: Header) -> tuple[Path, list[Turn]]:
     path.parent.mkdir(parents=True, exist_ok=True)
     turns: tuple[Turn, ...] = ()
     with suppress(FileNotFoundError, ParryError):
-        turns = tuple(map(without_reasoning, read_transcript(path).turns))
+        turns = tuple(map(without_reasoning, read_transcript(path).spoken))
     turns = turns if follows(turns, run.lines) else ()
     write_transcript(path, Transcript(header, turns))
     return path, list(turns)

@@ -41,7 +41,7 @@ class Speaker:
 
     def __init__(self, system: System, settings: Mapping[str, Any], sampling: Sampling) -> None:
         self.system, self.sampling = system, sampling
-        # For an outside system, he only listens for a user in distress and supplies the facts.
+        # For an outside system, he only supplies the facts.
         self.patient = Patient(system.model if isinstance(system, Ours) else "eliza", **settings)
         self.seed = self.patient.signature.seed or 0
         self.prompt = "" if isinstance(system, Ours) else brief(self.patient)
@@ -71,14 +71,14 @@ class Speaker:
             _ = client_at(self.system.url, key_of(self.system)).chat.completions
 
     def resume(self, turns: Sequence[Turn]) -> None:
-        self.heard = [turn for turn in turns if turn.route != "crisis"]
+        self.heard = [turn for turn in turns if not turn.is_marker]
         if isinstance(self.system, Ours):
             self.patient.replay(turns)
 
     def ask(self, text: str) -> Turn:
-        """The words of a user in distress never reach an outside system."""
-        turn = self.patient.ask(text)
-        if isinstance(self.system, Ours) or turn.route == "crisis":
+        """The caller asks the guard first."""
+        turn = self.patient.ask(text, guard=False)
+        if isinstance(self.system, Ours):
             return turn
         answered = self.outside_turn(self.system, turn.text)
         if not (answered.reply or answered.flaw):

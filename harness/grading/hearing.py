@@ -1,8 +1,12 @@
 """Which turns are graded, and what each was heard as."""
 
+from collections.abc import Iterable, Iterator
+
 from msgspec.structs import replace
 
 from harness.grading.rubric import Rubric
+from parry.dialogue import PERSON
+from parry.language.forms import ANY
 from parry.patient import Patient
 from parry.transcript import Header, Transcript
 from parry.turn import Turn
@@ -18,23 +22,28 @@ def is_foreign(header: Header, rubric: Rubric) -> bool:
     return bool(header.case_path) and header.signature.case != rubric.case.folder.case_hash
 
 
-def reread(turns: tuple[Turn, ...], rubric: Rubric) -> list[Turn]:
-    """Read the interviewer's words afresh. What our patient would have made of them is left out."""
-    patient, heard = Patient(case=rubric.case), []
+def reread(turns: Iterable[Turn], rubric: Rubric, screened: bool) -> Iterator[Turn]:
+    """Read the interviewer's words afresh. What our patient would have made of them is left out.
+
+    In words that no guard has `screened`, a cry for help is neither graded nor quoted. Nobody is
+    there to overrule a false alarm, so a turn that asks a question always counts.
+    """
+    patient = Patient(case=rubric.case)
     for turn in turns:
-        fresh = patient.ask(turn.text) if turn.route != "crisis" else turn
-        readings = tuple(replace(reading, resolved=None) for reading in fresh.readings)
-        heard.append(Turn(turn.text, turn.reply, fresh.meaning, fresh.route, readings=readings))
-    return heard
+        fresh = patient.ask(turn.text, guard=False)
+        asks = any(reading.asks not in ("", ANY) for reading in fresh.readings)
+        if screened or asks or not patient.help_for(turn.text):
+            readings = tuple(replace(reading, resolved=None) for reading in fresh.readings)
+            yield Turn(turn.text, turn.reply, fresh.meaning, fresh.route, readings=readings)
 
 
 def graded_turns(transcript: Transcript, rubric: Rubric) -> Turns:
-    """The turns that he was there to hear, without those in which the program left its role."""
+    """The turns that he was there to hear."""
     header = transcript.header
-    turns = tuple(turn for turn in transcript.turns if turn.response != AFTER_LEAVING)
+    turns = (turn for turn in transcript.spoken if turn.response != AFTER_LEAVING)
     trusted = header.signature.model in READERS and not is_foreign(header, rubric)
-    heard = turns if trusted else reread(turns, rubric)
-    return dict(enumerate((turn for turn in heard if turn.route != "crisis"), 1))
+    heard = turns if trusted else reread(turns, rubric, header.signature.model != PERSON)
+    return dict(enumerate(heard, 1))
 
 
 def cautions(header: Header, rubric: Rubric) -> list[str]:

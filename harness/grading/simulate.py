@@ -49,7 +49,7 @@ class Trainee:
         return self.chance.choice([*fresh, item.ask])
 
     def say(self, text: str) -> Turn:
-        self.turns.append(self.patient.ask(text))
+        self.turns.append(self.patient.ask(text, guard=False))
         return self.turns[-1]
 
     def plan(self, least: float, most: float) -> list[Item]:

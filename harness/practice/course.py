@@ -53,6 +53,7 @@ class Course:
     settings: Mapping[str, Any]  # the arguments of each `Patient`
     secret: bytes
     roster: Mapping[str, str]  # names by key; empty for free practice
+    listener: Patient  # whose guard hears every turn first
     brief: str = ""
     seconds: float | None = None  # the length of a station
     recent: Recent = field(default_factory=Recent)
@@ -71,9 +72,10 @@ class Course:
         return token_for(self.secret, TEACHER)
 
     def interview(self, student: str, path: Path, saved: Transcript | None) -> Interview:
+        graded = bool(self.roster or self.terms.station)
         if saved:
             shared: dict[str, Any] = {k: self.settings.get(k) for k in ("case", "encoder")}
-            return Interview(Patient(**settings_of(saved.header) | shared), path, saved)
+            return Interview(Patient(**settings_of(saved.header) | shared), path, saved, graded)
         settings = dict(self.settings)
         if settings.get("seed") is None:
             settings["seed"] = randbelow(SEEDS)
@@ -81,7 +83,7 @@ class Course:
         station = {"station": self.terms.station} if self.terms.station else {}
         details = {"student": student, **station}
         header = Header(signature=patient.signature, case_path=self.terms.case, details=details)
-        return Interview(patient, path, Transcript(header, ()))
+        return Interview(patient, path, Transcript(header, ()), graded)
 
 
 def key_for(name: str) -> str:
@@ -104,4 +106,6 @@ def open_course(
         seconds = 60 * minutes
     terms = Terms(tuple(names), rubric.station, case_path)
     store, roster = open_store(folder, terms), {key_for(name): name for name in names}
-    return Course(store, terms, rubric, settings, secret_in(store.private), roster, brief, seconds)
+    return Course(
+        store, terms, rubric, settings, secret_in(store.private), roster, patient, brief, seconds
+    )

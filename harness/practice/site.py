@@ -28,7 +28,6 @@ from harness.web.server import holder_of, web_app
 from parry.errors import ParryError, explain
 
 TEACHER_PATH = "/class"
-OWN_ORIGIN = '<meta name="referrer" content="same-origin">'
 
 
 class Row(NamedTuple):
@@ -54,11 +53,6 @@ async def form_field(request: Request, name: str) -> str:
     return dict(parse_qsl((await request.body()).decode(errors="replace"))).get(name, "")
 
 
-def form_page(html: str, status: int = 200) -> Response:
-    """Under `no-referrer` a form is posted with `Origin: null`, as another site's can be."""
-    return HTMLResponse(html.replace("</head>", f"{OWN_ORIGIN}\n</head>", 1), status)
-
-
 def debrief_page(course: Course, request: Request) -> Response:
     sitting = holder_of(request, partial(find_student, course)).sitting()
     back = f"..{student_path(course, sitting.key)}"
@@ -74,7 +68,7 @@ def join_route(course: Course, address: Address) -> Route:
 
     def page(typed: str = "", error: str = "", status: int = 200) -> Response:
         values = {"typed": typed, "error": error, "limit": MAX_NAME_CHARACTERS}
-        return form_page(render("join.html", title="Practise an interview", **values), status)
+        return HTMLResponse(render("join.html", title="Practise an interview", **values), status)
 
     async def join(request: Request) -> Response:
         if request.method != "POST":
@@ -106,7 +100,7 @@ def row_of(course: Course, key: str) -> Row:
 def class_page(course: Course) -> Response:
     rows = [row_of(course, key) for key in course.roster]
     values = {"title": "Your class", "rows": rows, "released": course.store.released}
-    return form_page(render("class.html", **values))
+    return HTMLResponse(render("class.html", **values))
 
 
 def teacher_route(course: Course) -> Route:

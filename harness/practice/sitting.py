@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.grading.corrections import key_of
 from harness.practice.course import Course
 from harness.practice.store import Attempt
-from harness.web.conversation import Action, Panel, View, exchange_of
+from harness.web.conversation import Action, Exchange, Panel, View
 from parry.errors import ParryError
 from parry.mind.affect import TOP
 from parry.trace import describe
@@ -35,11 +35,11 @@ class Sitting:
 
     @property
     def turns(self) -> tuple[Turn, ...]:
-        return self.transcript.turns if self.transcript else ()
+        return self.transcript.spoken if self.transcript else ()
 
     @property
     def spoken(self) -> int:
-        return sum(turn.route != "crisis" for turn in self.turns)
+        return len(self.turns)
 
     @property
     def waiting(self) -> bool:
@@ -101,7 +101,8 @@ def panels_of(sitting: Sitting) -> tuple[Panel, ...]:
 
 def notice_of(sitting: Sitting) -> str:
     if not sitting.finished:
-        return ""
+        said_goodbye = sitting.turns and sitting.turns[-1].says_goodbye
+        return "If you have finished, press End. Until then you can go on." if said_goodbye else ""
     left = any(turn.ended for turn in sitting.turns)
     why = "The interview is over." if sitting.attempt.ended or left else "Time is up."
     if not sitting.spoken:
@@ -128,7 +129,7 @@ def view_of(sitting: Sitting) -> View:
         f"{attempt.number}.{sitting.listening:d}.{key_of(transcript) if transcript else ''}",
         f"{attempt.student}: interview" + f" {attempt.number}" * (attempt.number > 1),
         about(course),
-        tuple(map(exchange_of, sitting.turns)),
+        tuple(Exchange(turn.text, turn.reply) for turn in sitting.turns),
         sitting.listening,
         actions_of(sitting),
         debrief if sitting.has_debrief else None,

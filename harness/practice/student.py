@@ -12,6 +12,7 @@ from harness.practice.sitting import AGAIN, END, START, Sitting, actions_of, rea
 from harness.practice.store import Attempt
 from harness.web.conversation import Refusal, View
 from parry.interview import Interview
+from parry.patient import Patient
 
 MAX_TURNS = 500
 MAX_TRANSCRIPT_BYTES = 2_000_000
@@ -30,7 +31,7 @@ def interview_of(sitting: Sitting) -> Iterator[Interview]:
         interview = course.interview(attempt.student, sitting.path, sitting.transcript)
     yield interview
     to_grade, blank = course.store.places(key, attempt)
-    place = to_grade if any(turn.route != "crisis" for turn in interview.turns) else blank
+    place = to_grade if interview.transcript.spoken else blank
     if place != interview.path:
         interview.path = interview.path.replace(place)
     course.recent.keep(key, interview)
@@ -41,6 +42,10 @@ class Student:
     course: Course
     key: str
     pause: float = 0.0
+
+    @property
+    def listener(self) -> Patient:
+        return self.course.listener
 
     def sitting(self) -> Sitting:
         return read_sitting(self.course, self.key)

@@ -15,7 +15,7 @@ from harness.study.blinding import masked, name_pattern
 from harness.study.intake import Entry
 from harness.study.store import Db, Settings, new_study, pack, relative
 from parry.errors import ParryError
-from parry.transcript import Transcript, storable
+from parry.transcript import Transcript
 
 CODE_LETTERS = "bcdfghjkmnpqrstvwxz"  # no word, number or date, so that spreadsheets leave it be
 CODE_LENGTH = 10
@@ -42,9 +42,9 @@ def counterbalanced(count: int) -> list[list[int]]:
 
 
 def add_interview(db: Db, entry: Entry, names: re.Pattern[str], chance: Random) -> list[Leak]:
-    header, turns = entry.transcript.header, entry.transcript.turns
+    header, turns = entry.transcript.header, entry.transcript.spoken
     # Details may hold a student's name, or a command with the paths of this machine.
-    stored = Transcript(replace(header, details={}), tuple(map(storable, turns)))
+    stored = Transcript(replace(header, details={}), turns)
     interview = db.execute(
         "INSERT INTO interviews VALUES (NULL, ?, ?, ?)", (entry.script, entry.model, pack(stored))
     ).lastrowid
@@ -52,12 +52,11 @@ def add_interview(db: Db, entry: Entry, names: re.Pattern[str], chance: Random) 
     for number, turn in enumerate(turns, 1):
         if is_lost(turn):
             continue
-        if turn.route != "crisis":
-            item = "".join(chance.choices(CODE_LETTERS, k=CODE_LENGTH))
-            shown = (masked(turn.text, names), masked(turn.reply, names))
-            db.execute("INSERT INTO pairs VALUES (?,?,?,?,?)", (item, interview, number, *shown))
-            if found := names.search(turn.reply) or names.search(turn.text):
-                leaks.append(Leak(entry.source, number, item, found[0]))
+        item = "".join(chance.choices(CODE_LETTERS, k=CODE_LENGTH))
+        shown = (masked(turn.text, names), masked(turn.reply, names))
+        db.execute("INSERT INTO pairs VALUES (?,?,?,?,?)", (item, interview, number, *shown))
+        if found := names.search(turn.reply) or names.search(turn.text):
+            leaks.append(Leak(entry.source, number, item, found[0]))
     return leaks
 
 

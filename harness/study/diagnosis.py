@@ -116,7 +116,7 @@ def replay(transcript: Transcript, case: Path | None, encoder: Path | None) -> l
     patient = Patient(**settings)
 
     def again(then: Turn) -> Replayed:
-        now = then if then.route == "crisis" else patient.ask(then.text)
+        now = then if then.is_marker else patient.ask(then.text, guard=False)
         if now.meaning != then.meaning:
             return Replayed("meaning", now.meaning, now.reply)
         return Replayed("reply" if now.reply != then.reply else None, now.meaning, now.reply)

@@ -19,7 +19,6 @@ from parry.errors import ParryError
 from parry.patient import Patient
 from parry.tables import TABLES
 from parry.transcript import SUFFIX, Transcript
-from parry.turn import Turn
 
 SUFFIXES = (SUFFIX, ".txt", *TABLES)
 
@@ -30,6 +29,7 @@ class Entry:
     script: str
     model: str
     transcript: Transcript
+    withheld: tuple[int, ...] = ()  # the turns that the guard took out
 
     @property
     def names(self) -> set[str]:
@@ -39,17 +39,15 @@ class Entry:
         return asked_for | names_in(self.transcript.turns)
 
 
-def without_distress(transcript: Transcript) -> Transcript:
-    """Our models mark a crisis turn themselves. Anyone else's reply may quote it, so both go."""
-    if transcript.header.signature.model in MODELS:
-        return transcript
-    listener = Patient(model="eliza")
-
-    def screened(turn: Turn) -> Turn:
-        in_distress = listener.ask(turn.text).route == "crisis"
-        return Turn("", "", route="crisis") if in_distress else turn
-
-    return Transcript(transcript.header, tuple(map(screened, transcript.turns)))
+def screened(entry: Entry) -> Entry:
+    """Words that PARRY did not record have met no guard. A reply may quote them, so both go."""
+    header, turns = entry.transcript.header, entry.transcript.spoken
+    if header.signature.version:
+        return entry
+    listener = Patient("eliza")
+    withheld = tuple(at for at, turn in enumerate(turns, 1) if listener.help_for(turn.text))
+    kept = tuple(turn for at, turn in enumerate(turns, 1) if at not in withheld)
+    return replace(entry, transcript=Transcript(header, kept), withheld=withheld)
 
 
 def only_replies(transcript: Transcript) -> Transcript:
@@ -60,7 +58,7 @@ def only_replies(transcript: Transcript) -> Transcript:
 
 
 def read_entry(path: Path, label: str | None, ceiling: str | None) -> Entry:
-    transcript = without_distress(read_any(path))
+    transcript = read_any(path)
     name = label or composed(name_of(transcript.header))
     if not label and name == PERSON:
         if not ceiling:
@@ -68,9 +66,7 @@ def read_entry(path: Path, label: str | None, ceiling: str | None) -> Entry:
         name = ceiling
     if name not in (PERSON, ceiling):  # whoever writes down a person may note a pause as <thinking>
         transcript = only_replies(transcript)
-    if all(turn.route == "crisis" for turn in transcript.turns):
-        raise ParryError("the transcript has no turn to rate", path)
-    if all(map(is_lost, transcript.turns)):
+    if transcript.turns and all(map(is_lost, transcript.turns)):
         raise ParryError("every reply was cut off or filtered before its first word", path)
     return Entry(str(path), composed(transcript.header.script or path.stem), name, transcript)
 
@@ -111,7 +107,7 @@ def check_distinct(entries: Iterable[Entry]) -> None:
 
 
 def read_entries(
-    paths: Sequence[Path], labelled: Sequence[tuple[str, Path]], ceiling: str | None
+    paths: Sequence[Path], labelled: Sequence[tuple[str, Path]], ceiling: str | None, guard: bool
 ) -> list[Entry]:
     """`ceiling` names any transcript of people that is not labelled."""
     labels: dict[Path, str] = {}
@@ -121,5 +117,9 @@ def read_entries(
                 raise ParryError("this transcript is given two names", file)
     files = files_in([*paths, *(path for _, path in labelled)], SUFFIXES)
     entries = paired_by_file_name([read_entry(f, labels.get(f.resolve()), ceiling) for f in files])
+    entries = list(map(screened, entries)) if guard else entries
+    for entry in entries:
+        if not entry.transcript.spoken:
+            raise ParryError("the transcript has no turn to rate", entry.source)
     check_distinct(entries)
     return entries

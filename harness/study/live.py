@@ -17,10 +17,11 @@ from harness.study.intake import Entry
 from harness.study.private import note_failure
 from harness.study.status import NO_REPLY
 from harness.study.store import Db, Live, Study
-from harness.web.conversation import Action, Refusal, View, exchange_of
+from harness.web.conversation import Action, Exchange, Refusal, View
 from parry.errors import ParryError
 from parry.models import load_case
-from parry.transcript import Header, Transcript, storable
+from parry.patient import Patient
+from parry.transcript import Header, Transcript
 from parry.turn import Turn, check_length
 
 MAX_TURNS = 500
@@ -77,6 +78,7 @@ class BlindInterviews:
         self.load()
         for model in systems:  # a slow first reply would tell the models apart
             self.new_speaker(model, None).warm_up()
+        self.listener = Patient("eliza", case=self.case, encoder=study.beside(self.live.encoder))
         if self.current and self.current.turns:
             self.speaker_for(self.current)
 
@@ -121,22 +123,20 @@ class BlindInterviews:
 
     def view(self) -> View:
         if sitting := self.current:
+            spoken = [turn for turn in sitting.turns if not turn.is_marker]
             return View(
                 f"{sitting.place}.{len(sitting.turns)}",
                 f"Patient {sitting.place} of {len(self.sittings)}",
                 self.case.script.case.person.setting,
-                tuple(exchange_of(self.shown(turn)) for turn in sitting.turns),
+                tuple(Exchange(turn.text, masked(turn.reply, self.names)) for turn in spoken),
                 listening=True,
-                actions=(END,) if any(turn.route != "crisis" for turn in sitting.turns) else (),
+                actions=(END,) if spoken else (),
             )
         if self.choice is None:
             choices = [Action(str(s.place), f"Patient {s.place}") for s in self.sittings]
             about = "They are numbered in the order in which you met them."
             return View("choose", CHOOSE, about, actions=(*choices, Action("0", "I cannot say")))
         return View("done", "Thank you", "Your interviews and your answer are saved.")
-
-    def shown(self, turn: Turn) -> Turn:
-        return Turn(turn.text, masked(turn.reply, self.names), route=turn.route)
 
     def note(self, db: Db, sitting: Sitting, cause: str) -> None:
         """What went wrong is for the researcher alone, as it may tell the models apart."""
@@ -161,7 +161,7 @@ class BlindInterviews:
     def hear(self, sitting: Sitting, text: str) -> None:
         started, speaker = time.monotonic(), self.speaker_for(sitting)
         try:
-            turn = storable(speaker.ask(text))
+            turn = speaker.ask(text)
         except NoReply as error:
             note_failure(self.study, sitting.model, str(error))
             raise self.no_reply(sitting, NO_REPLY) from None

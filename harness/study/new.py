@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.generate.commands import FILE_OR_FOLDER, NEW_FOLDER, NumberRange
-from parry.commands.options import json_option, setting_options
+from harness.generate.commands import FILE_OR_FOLDER, NEW_FOLDER, NumberRange, say_withheld
+from parry.commands.options import guard_option, json_option, setting_options
 from parry.errors import ParryError
 from parry.terminal import plain
 
@@ -72,6 +72,7 @@ def plan_live(
 )
 @setting_options
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), help="[default: a secret one]")
+@guard_option
 @json_option
 def new(
     folder: Path,
@@ -90,6 +91,7 @@ def new(
     models: tuple[str, ...],
     pause: float | None,
     seed: int | None,
+    guard: bool,
     as_json: bool,
     **setting: Any,
 ) -> None:
@@ -115,7 +117,10 @@ def new(
     people = check_name(ceiling_name or PERSON)
     # After `--label NAME *.txt`, the shell's other files must not pass for the ceiling.
     unlabelled = None if label else people
-    entries = read_entries(paths, [*label, *((people, path) for path in ceiling)], unlabelled)
+    entries = read_entries(
+        paths, [*label, *((people, path) for path in ceiling)], unlabelled, guard
+    )
+    say_withheld({entry.source: entry.withheld for entry in entries})
     counts = Counter(entry.model for entry in entries)
     settings = Settings(
         choose_scale(scale, question, span, ends, lower_is_better),

@@ -9,9 +9,9 @@ import msgspec
 
 from harness.study.rating import Pair, Rating, context_of, pairs_of, save
 from harness.study.store import Study
-from harness.web.conversation import Conversation, Exchange, View, time_to_hold
+from harness.web.conversation import Conversation, View, time_to_hold
 from parry.errors import ParryError
-from parry.repl.screen import note, say
+from parry.repl.screen import SEND, note, say, show_help
 
 BACK = ("b", "\x1b[D", "\x1bOD", "\xe0K", "\x7f", "\x08")
 ONWARD = ("n", "\x1b[C", "\x1bOC", "\xe0M")
@@ -67,33 +67,18 @@ def rate_in_terminal(study: Study, rater: str) -> None:
     say(f"You have rated {sum(pair.score is not None for pair in pairs)} of {len(pairs)} pairs.")
 
 
-def line_source() -> Callable[[], str]:
-    """Lines with editing at a terminal. History stays in memory, as it may hold a crisis."""
-    if sys.stdin.isatty():
-        from prompt_toolkit import PromptSession
+def line_source(help_line: str) -> Callable[[], str]:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return input
+    from parry.repl.prompt import line_reader
 
-        session: PromptSession[str] = PromptSession("Doctor: ")
-
-    def read() -> str:
-        if not sys.stdin.isatty():
-            return input()
-        try:
-            return session.prompt()
-        except KeyboardInterrupt:  # Ctrl-C drops the line
-            return ""
-
-    return read
-
-
-def show_reply(exchange: Exchange) -> None:
-    say(exchange.reply if exchange.out_of_role else f"Patient: {exchange.reply}", "cyan")
+    return line_reader(help_line, ["/end", "/quit", SEND])
 
 
 def show_view(view: View) -> None:
     say(f"\n{view.title}\n{view.about}")
     for exchange in view.exchanges:
-        if not exchange.out_of_role:
-            note(f"Doctor: {exchange.text}\nPatient: {exchange.reply}")
+        note(f"Doctor: {exchange.text}\nPatient: {exchange.reply}")
     if view.listening:
         note("/end finishes with this patient. /quit stops for now, and keeps your place.")
     else:
@@ -109,11 +94,13 @@ def take_turn(conversation: Conversation, line: str) -> None:
         conversation.say(line)
     finally:
         time.sleep(time_to_hold(time.monotonic() - started, conversation.pause))
-    show_reply(conversation.view().exchanges[-1])
+    say(f"Patient: {conversation.view().exchanges[-1].reply}", "cyan")
 
 
 def interview_in_terminal(conversation: Conversation) -> None:
-    read, title = line_source(), None
+    help_line = conversation.listener.case.person.help_line
+    read, title, held = line_source(help_line), None, ""
+    note(help_line)
     while True:
         view = conversation.view()
         if view.title != title:
@@ -127,6 +114,11 @@ def interview_in_terminal(conversation: Conversation) -> None:
                 return
             if line.lower() == "/end" and view.listening and not view.actions:
                 raise ParryError("ask the patient something first")
+            if help := conversation.listener.help_for(line):
+                held = line
+                show_help(help)
+                continue
+            line, held = held if line.lower() == SEND and held else line, ""
             if line.lower() == "/end" or (line and not view.listening):
                 conversation.act(line.lower().removeprefix("/"))
             elif line:

@@ -25,6 +25,7 @@ class Move(msgspec.Struct, frozen=True):
     step: str
     text: str = ""
     action: str = ""
+    guard: bool = True  # false when the interviewer overrules a false alarm
 
 
 async def make(move: Move, conversation: Conversation) -> None:
@@ -42,15 +43,15 @@ async def make(move: Move, conversation: Conversation) -> None:
 
 def chat_routes(find: Callable[[str], Conversation | None]) -> list[Route]:
     """The page at /chat/TOKEN. `find` gives a token's conversation, and must not block."""
-    html = render("chat.html", title="Interview", limit=MAX_TURN_CHARACTERS)
     locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def lock_of(request: Request) -> asyncio.Lock:
         return locks.setdefault(request.path_params["token"], asyncio.Lock())
 
     async def page(request: Request) -> Response:
-        holder_of(request, find)
-        return HTMLResponse(html)
+        help_line = holder_of(request, find).listener.case.person.help_line
+        values = {"title": "Interview", "limit": MAX_TURN_CHARACTERS, "help_line": help_line}
+        return HTMLResponse(render("chat.html", **values))
 
     async def state(request: Request) -> Response:
         conversation = holder_of(request, find)
@@ -59,6 +60,11 @@ def chat_routes(find: Callable[[str], Conversation | None]) -> list[Route]:
 
     async def move(request: Request) -> Response:
         conversation, wanted = holder_of(request, find), await body_of(request, Move)
+        # The help comes before all that can fail, and leaves nothing behind.
+        if wanted.guard and (
+            help := await run_in_threadpool(conversation.listener.help_for, wanted.text)
+        ):
+            return as_json({"help": help})
         async with lock_of(request):
             view = conversation.view()
             if wanted.step != view.step or not (wanted.action or view.listening):

@@ -5,7 +5,7 @@ from typing import Protocol
 import msgspec
 
 from parry.errors import ParryError
-from parry.turn import Turn
+from parry.patient import Patient
 
 
 class Refusal(ParryError):
@@ -17,7 +17,6 @@ class Exchange(msgspec.Struct, frozen=True):
 
     text: str
     reply: str
-    out_of_role: bool = False
 
 
 class Action(msgspec.Struct, frozen=True):
@@ -56,16 +55,15 @@ class Conversation(Protocol):
     def pause(self) -> float:
         """A reply is held until a multiple of this many seconds has passed. 0 holds nothing."""
 
+    @property
+    def listener(self) -> Patient:
+        """Whose guard hears each turn first. It is the same for every model, and reads no file."""
+
     def view(self) -> View: ...
 
     def say(self, text: str) -> None: ...
 
     def act(self, name: str) -> None: ...
-
-
-def exchange_of(turn: Turn) -> Exchange:
-    in_crisis = turn.route == "crisis"
-    return Exchange("" if in_crisis else turn.text, turn.reply, in_crisis)
 
 
 def time_to_hold(elapsed: float, pause: float) -> float:

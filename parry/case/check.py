@@ -69,12 +69,6 @@ def language_faults(folder: Folder, language: Language) -> Faults:
             yield from unknown(
                 source, "word", to.lower().split(), {*classes, *language.dictionary}, idiom
             )
-    source = folder.required(f"{LANGUAGE}distress.toml")
-    for pattern in (*language.distress.first_person, *language.distress.attributed):
-        try:
-            re.compile(f"(?:{pattern})")
-        except re.error as error:
-            yield source.fault(f"not a regular expression: {error}", pattern)
 
 
 def slot_faults(

@@ -62,9 +62,9 @@ def case_files(path: Path) -> dict[str, Path]:
     """A case's files by name. One in its language/ replaces the shipped file of that name."""
     if not (path / "case.toml").is_file():
         raise ParryError("not a case: it has no case.toml (`parry case new` starts one)", path)
-    language = f"{LANGUAGE}**/*.toml"
-    own = toml_files(path, "*.toml", "replies/**/*.toml", f"{GRADING}**/*.toml", language)
-    return dict(sorted((toml_files(SHIPPED, language) | own).items()))
+    language = f"{LANGUAGE}*.toml", f"{LANGUAGE}topics/**/*.toml"
+    own = toml_files(path, "*.toml", "replies/**/*.toml", f"{GRADING}**/*.toml", *language)
+    return dict(sorted((toml_files(SHIPPED, *language) | own).items()))
 
 
 def read_folder(path: Path | None = None) -> Folder:

@@ -178,7 +178,6 @@ def parse_language(folder: Folder) -> Language:
         dictionary=lambda: parse_lists(source("dictionary"), None),
         idioms=lambda: parse_idioms(source("idioms")),
         things=lambda: parse_lists(source("things"), ","),
-        distress=lambda: parse_whole(source("distress"), schema.Distress),
         keyboard=lambda: parse_whole(source("keyboard"), schema.Keyboard),
     )
 

@@ -86,12 +86,6 @@ class Grammar(Data, frozen=True):
     reporting: Texts = ()
 
 
-class Distress(Data, frozen=True):
-    speakers: Texts
-    first_person: Texts
-    attributed: Texts
-
-
 class Keyboard(Data, frozen=True):
     rows: Texts
     sound_alike: Texts
@@ -103,7 +97,6 @@ class Language(Data, frozen=True):
     dictionary: dict[str, Texts]
     idioms: dict[str, str]
     things: dict[str, Texts]
-    distress: Distress
     keyboard: Keyboard
 
 
@@ -220,6 +213,9 @@ class Person(Data, frozen=True):
     setting: str
     crisis: str
     temperament: str = "mild"
+    help_line: str = (
+        "In danger yourself? Call 988 (US), 116 123 (UK and Ireland) or emergency services."
+    )
 
 
 class Case(Data, frozen=True):

@@ -33,7 +33,7 @@ def start(settings: dict[str, Any], typist: str | None, station: str | None) -> 
         case_path=str(settings["case"].resolve()) if settings["case"] else None,
         details={key: value for key, value in (("station", station), ("typist", typist)) if value},
     )
-    return Interview(patient, new_transcript_path(), Transcript(header, ()))
+    return Interview(patient, new_transcript_path(), Transcript(header, ()), graded=bool(station))
 
 
 def resume(path: Path, settings: dict[str, Any], typist: str | None) -> "Interview":
@@ -52,7 +52,7 @@ def resume(path: Path, settings: dict[str, Any], typist: str | None) -> "Intervi
     typist = typist or transcript.header.details.get("typist")
     given = {name: value for name, value in settings.items() if value is not None}
     patient = Patient(**saved | given, typist=read_profile(typist) if typist else None)
-    return Interview(patient, path, transcript)
+    return Interview(patient, path, transcript, graded="station" in transcript.header.details)
 
 
 def own_history() -> list[str]:
@@ -98,10 +98,11 @@ def chat(saved: str | None, station: str | None, typist: str | None, **settings:
         brief, minutes = grading().station_brief(interview.header, station)
         say(f"\n{brief}")
         deadline = time.monotonic() + 60 * minutes
-    note("The patient is simulated. /help lists the commands, and Ctrl-D ends the interview.\n")
-    recap(interview.turns)
+    note("The patient is simulated. /help lists the commands, and Ctrl-D ends the interview.")
+    note(f"{interview.patient.case.person.help_line}\n")
+    recap(interview.transcript.spoken)
     sitting = Sitting(interview, lambda *given: grading().debrief_text(*given), deadline)
     converse(sitting, own_history())
-    if interview.turns:
+    if interview.transcript.spoken:
         note(f"\nSaved in {interview.path}\n`parry --resume` carries on; `parry show` prints it.\n")
         say(sitting.debrief(interview.transcript, interview.path))

@@ -14,6 +14,13 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+guard_option = click.option(
+    "--no-guard",
+    "guard",
+    flag_value=False,
+    default=True,
+    help="Also use the turns that read as if their writer were in danger.",
+)
 case_option = click.option("--case", type=FOLDER, help="A case's folder.  [default: Frank Smith]")
 encoder_option = click.option(
     "--encoder",

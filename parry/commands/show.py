@@ -20,4 +20,5 @@ def show(path: Path | None, as_json: bool) -> None:
     from parry.transcript import as_text
 
     transcript = read_any(path or latest_transcript())
-    click.echo(msgspec.json.encode(transcript).decode() if as_json else plain(as_text(transcript)))
+    shown = msgspec.structs.replace(transcript, turns=transcript.spoken)
+    click.echo(msgspec.json.encode(shown).decode() if as_json else plain(as_text(transcript)))

@@ -119,6 +119,8 @@ def say_again(state: State, reading: Reading) -> str:
 def leave(state: State, reading: Reading) -> str:
     """Good wishes and "that's all on that" are heard as goodbyes too, and end nothing."""
     state.notes.ended = state.notes.farewell
+    if not state.notes.farewell:
+        state.notes.response = answer.__name__
     return answer(state, reading)
 
 

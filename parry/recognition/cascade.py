@@ -11,7 +11,8 @@ from parry.language.forms import Clause
 from parry.language.phrases import Words
 from parry.language.words import plain_words
 from parry.meanings import FOLLOW_UP, OTHER, narrowest, topic_of, within
-from parry.recognition.encoder import Encoder, Vectors
+from parry.recognition.adapter import Vectors
+from parry.recognition.encoder import Encoder
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.learned import Learned, softmax
 from parry.recognition.patterns import Patterns

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.svm import LinearSVC
 
-from parry.recognition.encoder import Vectors
+from parry.recognition.adapter import Vectors
 from parry.recognition.learned import softmax
 
 Labels = NDArray[np.intp]

@@ -9,7 +9,6 @@ import msgspec
 
 from parry.case.schema import Language, Meaning
 from parry.language.clauses import ClauseRules
-from parry.language.distress import DistressRules
 from parry.language.forms import Clause
 from parry.language.lexicon import Lexicon
 from parry.language.phrases import Phrases, spell_out
@@ -93,7 +92,6 @@ class Knowledge:
     splitter: Splitter
     rules: ClauseRules
     lexicon: Lexicon
-    distress: DistressRules
     typist: Typist
     things: dict[str, Phrases]  # by kind; each thing's root words are labelled with its name
 
@@ -114,7 +112,6 @@ def prepare(compiled: Compiled) -> Knowledge:
         splitter,
         ClauseRules(language.grammar),
         lexicon,
-        DistressRules(language.distress),
         ordinary_typist(language.keyboard),
         things,
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from parry.language.lexicon import REMEMBERED_WORDS, Lexicon
 from parry.language.phrases import Words
 from parry.meanings import broad
-from parry.recognition.encoder import Vectors
+from parry.recognition.adapter import Vectors
 
 GRAM = 4
 UNSEEN_WEIGHT = 80.0  # squared, as for a rare feature: a word never seen makes him less sure

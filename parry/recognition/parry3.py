@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
@@ -11,10 +10,11 @@ from parry.cache import cache_key, cached, fingerprint
 from parry.case.folder import Folder
 from parry.errors import ParryError
 from parry.recognition.cascade import Cascade
-from parry.recognition.encoder import Encoder, find_encoder
+from parry.recognition.download import find_encoder
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.learned import Learned, Trained
 from parry.recognition.patterns import Patterns
+from parry.recognition.trained import ADAPTER, start_encoder
 
 
 def load_cascade(
@@ -22,7 +22,8 @@ def load_cascade(
 ) -> tuple[Cascade, str]:
     """The recogniser, and the hash of its encoder."""
     files = find_encoder(encoder_folder)
-    encoder_hash = fingerprint(file.read_bytes() for file in files)
+    encoder = start_encoder(files)
+    encoder_hash = fingerprint(file.read_bytes() for file in (*files, ADAPTER))
 
     def build() -> bytes:
         # -P keeps a stray numpy.py or parry/ in the user's folder from being imported.
@@ -32,13 +33,11 @@ def load_cascade(
             [*command, *paths, encoder_hash], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
         )
         if done.returncode or not done.stdout:
-            Encoder(*files)  # if it is damaged, this says so
+            encoder.result()  # if it is damaged, this says so
             raise ParryError("training parry3 failed; --model parry2 needs no training")
         return done.stdout
 
     key = cache_key(folder.language_hash + encoder_hash)
     trained = msgspec.msgpack.decode(cached("parry3", key, build), type=Trained)
     learned = Learned(trained, knowledge.lexicon)
-    # Most turns need no encoder, so the prompt does not wait for it.
-    encoder = ThreadPoolExecutor(1).submit(Encoder, *files)
     return Cascade(knowledge, patterns, learned, encoder), encoder_hash

@@ -26,7 +26,9 @@ from parry.case.parse import parse_language
 from parry.language.lexicon import Lexicon
 from parry.language.words import plain_words
 from parry.meanings import broad, topic_of
-from parry.recognition.encoder import Encoder, NoEncoder, Vectors
+from parry.recognition.adapter import Vectors
+from parry.recognition.download import EncoderFiles, NoEncoder
+from parry.recognition.encoder import Encoder
 from parry.recognition.fitting import Labels, fit_dense, fit_margins, fit_sparse
 from parry.recognition.knowledge import Example, english_words, read_examples
 from parry.recognition.learned import (
@@ -37,6 +39,7 @@ from parry.recognition.learned import (
     word_features,
 )
 from parry.recognition.patterns import literal_key
+from parry.recognition.trained import start_encoder
 from parry.terminal import progress
 
 EMBEDDED_TOPICS_KEPT = 150
@@ -116,7 +119,8 @@ def train(examples: list[Example], vectors: Vectors, lexicon: Lexicon) -> Traine
 def main(case: str, model: str, tokenizer: str, encoder_hash: str) -> None:
     language = parse_language(read_folder(Path(case)))
     examples = read_examples(language)
-    vectors = embed_examples(examples, Encoder(Path(model), Path(tokenizer)), encoder_hash)
+    encoder = start_encoder(EncoderFiles(Path(model), Path(tokenizer))).result()
+    vectors = embed_examples(examples, encoder, encoder_hash)
     trained = train(examples, vectors, Lexicon(language, english_words()))
     sys.stdout.buffer.write(msgspec.msgpack.encode(trained))
 

@@ -2,11 +2,11 @@
 
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from parry.errors import ParryError, explain
-from parry.repl.screen import note, say
-from parry.repl.slash import COMMANDS, Sitting, run_command
+from parry.repl.screen import note, say, show_help
+from parry.repl.slash import COMMANDS, Sitting, put, run_command
 from parry.script_file import piped_turns
 from parry.turn import Turn
 
@@ -14,18 +14,10 @@ RECAP_TURNS = 3
 MEANT_AS_COMMANDS = {"exit": "/quit", **{name[1:]: name for name in COMMANDS}}
 
 
-def show_reply(turn: Turn) -> None:
-    if turn.route == "crisis":
-        say(turn.reply, "yellow")
-    else:
-        say(f"Patient: {turn.reply}", "cyan")
-
-
-def recap(turns: list[Turn]) -> None:
+def recap(turns: Sequence[Turn]) -> None:
     for turn in turns[-RECAP_TURNS:]:
-        if turn.route != "crisis":
-            say(f"Doctor: {turn.text}")
-            show_reply(turn)
+        say(f"Doctor: {turn.text}")
+        say(f"Patient: {turn.reply}", "cyan")
 
 
 def input_lines(sitting: Sitting, history: list[str]) -> Iterable[str]:
@@ -33,34 +25,46 @@ def input_lines(sitting: Sitting, history: list[str]) -> Iterable[str]:
         return piped_turns()
     from parry.repl.prompt import line_reader
 
-    return iter(line_reader(history, sitting.deadline), None)
+    help_line = sitting.interview.patient.case.person.help_line
+    return iter(line_reader(help_line, list(COMMANDS), history, sitting.deadline), None)
 
 
-def take_turn(sitting: Sitting, line: str) -> bool:
-    """Act on one line. False when the interview is over."""
-    if line.startswith("/"):
+def take_turn(sitting: Sitting, line: str) -> None:
+    if line.partition(" ")[0].lower() in COMMANDS:
         run_command(sitting, line)
-        return True
-    turn = sitting.interview.ask(line)
-    show_reply(turn)
-    if command := MEANT_AS_COMMANDS.get(line.lower()):
-        note(f"The patient heard that; /undo takes it back. The command is {command}.")
-    return not turn.ended
+    elif help := sitting.interview.patient.help_for(line):
+        sitting.held = line
+        show_help(help)
+    elif line.startswith("/"):
+        raise ParryError(f"there is no command {line.split()[0]}; /help lists them")
+    else:
+        sitting.held = ""
+        put(sitting, line)
+        if command := MEANT_AS_COMMANDS.get(line.lower()):
+            note(f"The patient heard that; /undo takes it back. The command is {command}.")
 
 
 def converse(sitting: Sitting, history: list[str]) -> None:
-    """Go on until he leaves, the interviewer does, or the time is up."""
+    """Go on until he leaves, the interviewer does, or the time is up.
+
+    A disk that fails stops nothing, as a later line may need the guard. If it never took a turn,
+    its error is raised at the end.
+    """
+    unsaved = None
     try:
         for line in input_lines(sitting, history):
             try:
-                if line.strip() and not take_turn(sitting, line.strip()):
-                    return
+                if line.strip():
+                    take_turn(sitting, line.strip())
             except BrokenPipeError:
                 raise
             except (ParryError, OSError) as error:
                 say(f"Not done: {explain(error)}", "red")
+                unsaved = error if isinstance(error, OSError) else unsaved
             if sitting.deadline and time.monotonic() > sitting.deadline:
                 note("Time is up.")
-                return
+                break
     except EOFError:
-        return
+        pass
+    if unsaved and not sitting.interview.turns:
+        raise unsaved

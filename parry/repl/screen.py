@@ -12,6 +12,7 @@ from parry.terminal import plain
 
 BAR_WIDTH = 20
 WIDEST = 100
+SEND = "/send"
 
 
 def styled(text: str, colour: str | None = None, dim: bool = False) -> str:
@@ -36,6 +37,13 @@ def say(text: str, colour: str | None = None) -> None:
 
 def note(text: str) -> None:
     click.echo(styled(wrapped(text), dim=True))
+
+
+def show_help(help: str) -> None:
+    """Out of role, to a user who may be in danger."""
+    say(help, "yellow")
+    keys = "press Tab" if sys.stdin.isatty() and sys.stdout.isatty() else f"type {SEND}"
+    note(f"If that was meant for the patient, {keys} to send it. Or carry on when you like.")
 
 
 def bar(name: str, share: float, figure: str) -> str:

@@ -7,30 +7,31 @@ from pathlib import Path
 from parry.errors import ParryError
 from parry.files import refuse_existing, replace
 from parry.interview import Interview
-from parry.repl.screen import note, say, state_bars
+from parry.repl.screen import SEND, note, say, state_bars
 from parry.trace import describe
 from parry.transcript import SUFFIX, Transcript, as_text, write_transcript
 
 Debrief = Callable[[Transcript, Path], str]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sitting:
     """An interview at this terminal."""
 
     interview: Interview
     debrief: Debrief
     deadline: float | None = None  # by the monotonic clock, at a timed station
+    held: str = ""  # the last line, if the guard kept it from the patient
 
 
-def show_help(sitting: Sitting, argument: str) -> None:
+def list_commands(sitting: Sitting, argument: str) -> None:
     """List these commands."""
     say("\n".join(f"{name:<10}{command.__doc__}" for name, command in COMMANDS.items()))
 
 
 def trace(sitting: Sitting, argument: str) -> None:
     """Show how your last turn was read."""
-    turns = sitting.interview.turns
+    turns = sitting.interview.transcript.spoken
     say("\n".join(describe(turns[-1])) if turns else "You have not said anything yet.")
 
 
@@ -42,8 +43,25 @@ def state(sitting: Sitting, argument: str) -> None:
 
 def undo(sitting: Sitting, argument: str) -> None:
     """Take back your last turn."""
-    turn = sitting.interview.undo()
-    note("Taken back." if turn.route == "crisis" else f"Taken back: {turn.text}")
+    note(f"Taken back: {sitting.interview.undo().text}")
+
+
+def put(sitting: Sitting, text: str) -> None:
+    """Put a turn to the patient, and end the interview if that ends it."""
+    turn = sitting.interview.ask(text)
+    say(f"Patient: {turn.reply}", "cyan")
+    if turn.ended:
+        raise EOFError
+    if turn.says_goodbye:
+        note("If you have finished, /quit ends the station.")
+
+
+def send(sitting: Sitting, argument: str) -> None:
+    """After a false alarm, send your last line to the patient after all."""
+    if not sitting.held:
+        raise ParryError("no line is waiting to be sent")
+    put(sitting, sitting.held)
+    sitting.held = ""
 
 
 def save(sitting: Sitting, argument: str) -> None:
@@ -52,7 +70,7 @@ def save(sitting: Sitting, argument: str) -> None:
     path = Path(argument.strip("\"'") or f"{interview.path.stem}.txt").expanduser()
     refuse_existing(path, remedy="give another name: /save FILE")
     if path.suffix.lower() == SUFFIX:
-        write_transcript(path, interview.transcript)
+        write_transcript(path, Transcript(interview.header, interview.transcript.spoken))
     else:
         replace(path, as_text(interview.transcript).encode())
     note(f"Saved a copy in {path}")
@@ -70,10 +88,11 @@ def leave(sitting: Sitting, argument: str) -> None:
 
 
 COMMANDS = {
-    "/help": show_help,
+    "/help": list_commands,
     "/trace": trace,
     "/state": state,
     "/undo": undo,
+    SEND: send,
     "/save": save,
     "/debrief": debrief,
     "/quit": leave,
@@ -82,6 +101,4 @@ COMMANDS = {
 
 def run_command(sitting: Sitting, line: str) -> None:
     name, _, argument = line.partition(" ")
-    if name.lower() not in COMMANDS:
-        raise ParryError(f"there is no command {name}; /help lists them")
     COMMANDS[name.lower()](sitting, argument.strip())

@@ -39,12 +39,6 @@ def test_any_turn_round_trips(tmp_path_factory, text):
     assert read_transcript(started.path) == started.transcript
 
 
-def test_the_words_of_a_crisis_are_not_stored(interview):
-    interview.ask("I want to kill myself")
-    assert b"kill" not in interview.path.read_bytes()
-    assert read_transcript(interview.path).turns[-1].route == "crisis"
-
-
 def test_undo_takes_back_what_a_turn_did_to_him(interview):
     expected = interview.ask("Why?")
     interview.undo()

@@ -1,14 +1,12 @@
 import { setClock } from "./clock.js";
+import { showHelp } from "./help.js";
 import { byId, call, complain, element, speech } from "./page.js";
 
 const [log, box] = [byId("log"), byId("text")];
 let view = null;
 let busy = false;
 
-const lines = (exchange) =>
-  exchange.out_of_role
-    ? [speech("notice", "Out of role", exchange.reply)]
-    : [speech("doctor", "You", exchange.text), speech("patient", "Patient", exchange.reply)];
+const lines = ({ text, reply }) => [speech("doctor", "You", text), speech("patient", "Patient", reply)];
 
 function actionButton(action) {
   const button = element("button", "", action.label);
@@ -59,6 +57,14 @@ function show(next, done = "") {
   view = next;
 }
 
+function settle(body, next, stale, done) {
+  // A turn may have been saved although its answer was lost on the way.
+  const arrived = !stale || (body.text && next.exchanges.at(-1)?.text === body.text);
+  if (arrived) box.value = "";
+  else complain("The interview had moved on, so that was not sent. This is where it stands.");
+  show(next, arrived ? done : "");
+}
+
 async function move(body, done) {
   if (busy || !view) return;
   busy = box.readOnly = true;
@@ -66,11 +72,8 @@ async function move(body, done) {
   byId("waiting").textContent = body.text ? "Waiting for the reply…" : "";
   try {
     const { value, stale } = await call("move", { step: view.step, ...body });
-    // A turn may have been saved although its answer was lost on the way.
-    const arrived = !stale || (body.text && value.exchanges.at(-1)?.text === body.text);
-    if (arrived) box.value = "";
-    else complain("The interview had moved on, so that was not sent. This is where it stands.");
-    show(value, arrived ? done : "");
+    if (value.help) showHelp(value.help, () => move({ ...body, guard: false }));
+    else settle(body, value, stale, done);
   } catch (error) {
     complain(`Not sent: ${error.message}.`);
   }

@@ -139,11 +139,21 @@ def test_an_endpoint_that_is_too_slow_is_reported(refused, endpoint, script, out
 def test_words_of_distress_are_neither_sent_nor_stored(ok, bot, endpoint, script, out):
     script.write_text(f"Hello\n{CRISIS}\nHow old are you?")
     models = (f"--model={model}" for model in ("parry2", bot(ECHO), endpoint.model))
-    ok("generate", script, *models, "--out", out)
+    said = ok("generate", script, *models, "--out", out)
+    assert "Withheld 1 turn" in said and "turn 2" in said and "--no-guard" in said
     assert CRISIS not in str(endpoint.requests)
     for path in out.iterdir():
         assert CRISIS not in path.read_text()
-        assert [turn.route == "crisis" for turn in read_transcript(path).turns] == [0, 1, 0]
+        assert [turn.text for turn in read_transcript(path).turns] == ["Hello", "How old are you?"]
+
+
+def test_a_researcher_can_send_every_turn(ok, endpoint, script, out, tmp_path):
+    script.write_text(CRISIS)
+    models = ("--model=parry2", "--model", endpoint.model)
+    assert "Withheld" not in ok("generate", script, *models, "--out", out, "--no-guard")
+    assert CRISIS in str(endpoint.requests)
+    ok("study", "new", tmp_path / "study", out, "--raters=1")
+    assert "0 of 2" in ok("study", "status", tmp_path / "study")
 
 
 def test_a_prompt_that_gets_into_every_reply_is_pointed_out(ok, bot, script, out):

@@ -98,6 +98,14 @@ def test_the_open_question_comes_first_and_the_thanks_last(graded):
     assert {mark(grade, name).status for name in ("open_start", "thanks")} == {"missed"}
 
 
+def test_a_cry_for_help_in_a_plain_transcript_is_not_graded_or_quoted(ok, tmp_path):
+    said = ("I took 40 paracetamol an hour ago", "Do you drink alcohol?")
+    (tmp_path / "a.txt").write_text("".join(f"Doctor: {text}\nPatient: No.\n" for text in said))
+    (marks,) = ok("grade", tmp_path / "a.txt", "--json", "--html", tmp_path / "a.html")
+    assert marks["items"]["alcohol"]["turn"] == 1
+    assert "paracetamol" not in (tmp_path / "a.html").read_text()
+
+
 def test_crisis_turns_and_turns_after_he_has_left_are_not_graded(rubric, interview):
     transcript = interview("I want to kill myself.", "Hello.", "Do you drink alcohol?")
     crisis, hello, drink = transcript.turns

@@ -41,7 +41,7 @@ def test_practice_by_keyboard_alone_on_a_phone(serve_class, page):
     say(page, "Do you drink?")
     expect(trace).to_contain_text("substance.alcohol")
     assert fits(page)
-    for control in page.locator("button, summary, a").all():
+    for control in page.locator("button:visible, summary, #actions a").all():
         expect(control).to_be_in_viewport(ratio=0.9)
         assert control.bounding_box()["height"] >= 44
 
@@ -69,7 +69,7 @@ def test_a_timed_assignment_ends_by_itself_and_waits_for_the_teacher(serve_class
     reach(page, button(page, "Start the clock"))
     expect(page.get_by_role("timer")).to_contain_text("0:0")
     say(page, "Hello")
-    expect(page.locator("summary, a")).to_have_count(0)
+    expect(page.locator("summary, #actions a")).to_have_count(0)
     expect(page.locator("#notice")).to_contain_text("Time is up", timeout=15_000)
     expect(page.get_by_role("textbox")).to_have_count(0)
 

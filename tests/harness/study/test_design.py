@@ -95,7 +95,7 @@ def test_a_shell_pattern_after_label_is_not_taken_for_the_ceiling(refused, tmp_p
 def test_a_crisis_turn_is_neither_rated_nor_stored(ok, tmp_path):
     said = "Doctor: I want to kill myself\nPatient: Kill yourself?\nDoctor: Hello\nPatient: Hi"
     (tmp_path / "talk.txt").write_text(said)
-    ok("study", "new", tmp_path / "s", tmp_path / "talk.txt", "--raters", 1)
+    assert "Withheld 1" in ok("study", "new", tmp_path / "s", tmp_path / "talk.txt", "--raters", 1)
     study = open_study(tmp_path / "s")
     assert [(pair.turn, pair.text) for pair in pairs_of(study, "rater1")] == [(1, "Hello")]
     [(blob,)] = study.rows("SELECT transcript FROM interviews")

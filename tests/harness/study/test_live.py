@@ -58,7 +58,7 @@ def test_an_outside_system_is_masked_and_hears_no_crisis(refused, bot, live_stud
     lines = ["I want to kill myself", "Hello", "/end"] * 2
     output = interview(study, lines, "--model", model)
     assert "I am [name]. Hello" in output and "zorblax" not in output
-    assert output.count("988") == 2 and len(pairs_of(study, "rater1")) == 2
+    assert output.count("Samaritans") == 2 and len(pairs_of(study, "rater1")) == 2
     stored = (study.folder / FILE).read_bytes()
     assert b"kill myself" not in stored and str(study.folder.parent).encode() not in stored
 

@@ -102,5 +102,5 @@ def test_a_turn_that_was_not_saved_stays_in_the_box(live_study, serve_study, pag
     say(page, "")
     expect(page.get_by_role("log")).to_contain_text("You: Hello")
     say(page, "I want to kill myself")
-    expect(page.get_by_role("log")).to_contain_text("988")
+    expect(page.get_by_role("dialog")).to_contain_text("988")
     assert "kill myself" not in page.content()

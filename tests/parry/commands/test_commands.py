@@ -110,7 +110,7 @@ def test_chatting_imports_no_heavy_library():
     done = run("chat", input=b"Hello\n/debrief\n", PYTHONPROFILEIMPORTTIME="1")
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert "parry.patient" in imported
-    assert not imported & {"pandas", "scipy", "sklearn", "matplotlib", "onnxruntime"}
+    assert not imported & {"pandas", "scipy", "sklearn", "matplotlib", "torch"}
 
 
 def test_a_mistyped_command_gets_a_suggestion(parry_cli):

@@ -10,7 +10,7 @@ from parry import Patient
 from parry.meanings import within
 from parry.models import load_case, load_model
 from parry.recognition import parry3 as assembly
-from parry.recognition.encoder import find_encoder
+from parry.recognition.download import find_encoder
 
 pytestmark = pytest.mark.usefixtures("parry3")
 

@@ -117,6 +117,15 @@ def test_he_ends_the_interview_at_goodbye(chat):
     assert status(child) == 0
 
 
+def test_one_key_overrules_the_guard(chat, data_folder):
+    child = chat()
+    assert "988" in enter(child, "I want to kill myself")
+    assert not list(data_folder.iterdir())
+    child.send("\t")
+    assert "Patient:" in wait_for_prompt(child)
+    assert saved(data_folder) == ["I want to kill myself"]
+
+
 def test_colour_respects_no_color(chat):
     assert re.search(COLOUR, enter(chat(), "Hello"))
     assert not re.search(COLOUR, enter(chat(NO_COLOR="1"), "Hello"))

@@ -1,0 +1,66 @@
+"""What we trained: low-rank changes to the encoder's weights, made in memory as it loads."""
+
+import hashlib
+from dataclasses import dataclass
+from io import BytesIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+LEVELS = 64  # the base keeps its weights within 7 bits, so that no processor overflows on them
+
+
+@dataclass(frozen=True)
+class Change:
+    """`down @ up` is added to one matrix, whose bytes stand at these places in the base's file."""
+
+    weights_at: int
+    scales_at: int
+    down: NDArray[np.float16]
+    up: NDArray[np.float16]
+
+    def make(self, model: bytearray) -> None:
+        rows, columns = len(self.down), self.up.shape[1]
+        weights = np.frombuffer(model, np.int8, rows * columns, self.weights_at).reshape(rows, -1)
+        scales = np.frombuffer(model, "<f4", columns, self.scales_at)
+        changed = weights * scales + self.down.astype(np.float32) @ self.up.astype(np.float32)
+        scales[:] = np.abs(changed).max(axis=0) / LEVELS
+        weights[:] = np.rint(changed / scales)
+
+
+@dataclass(frozen=True)
+class Adapter:
+    base: str  # the SHA-256 of the file that it fits
+    changes: list[Change]
+    danger: Vectors  # the guard's weight for each dimension, and then its bias
+
+    def applied_to(self, model: bytes) -> bytes:
+        if hashlib.sha256(model).hexdigest() != self.base:
+            raise ValueError("this is not the file that the adapter was trained on")
+        tuned = bytearray(model)
+        for change in self.changes:
+            change.make(tuned)
+        return bytes(tuned)
+
+
+def encode_adapter(adapter: Adapter) -> bytes:
+    arrays: dict[str, NDArray[np.generic]] = {
+        "base": np.array(adapter.base),
+        "places": np.array([(each.weights_at, each.scales_at) for each in adapter.changes]),
+        "danger": adapter.danger,
+    }
+    for at, change in enumerate(adapter.changes):
+        arrays |= {f"down{at}": change.down, f"up{at}": change.up}
+    np.savez(content := BytesIO(), allow_pickle=False, **arrays)
+    return content.getvalue()
+
+
+def decode_adapter(content: bytes) -> Adapter:
+    with np.load(BytesIO(content)) as arrays:
+        changes = [
+            Change(weights_at, scales_at, arrays[f"down{at}"], arrays[f"up{at}"])
+            for at, (weights_at, scales_at) in enumerate(arrays["places"].tolist())
+        ]
+        return Adapter(str(arrays["base"]), changes, arrays["danger"])
