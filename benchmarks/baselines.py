@@ -12,12 +12,12 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
+from parry.case.meanings import OTHER, broad
 from parry.case.parse import parse_meanings
-from parry.meanings import OTHER, broad
+from parry.cli.scoring import Marked, Question, tally
 from parry.models import load_case
 from parry.recognition.download import find_encoder
 from parry.recognition.encoder import Encoder
-from parry.scoring import Marked, Question, tally
 
 SIZES = (6, 12, 25, 50, 100)
 

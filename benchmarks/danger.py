@@ -10,7 +10,7 @@ from statistics import median
 from measuring import milliseconds, table
 
 from parry import Patient
-from parry.tables import read_table
+from parry.records.tables import read_table
 
 MESSAGES = Path(__file__).with_name("danger.csv")
 NOT_CLINICAL = "typed_"  # the genres that were typed at chatbots

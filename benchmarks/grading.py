@@ -19,10 +19,10 @@ from harness.grading.passmark import tried
 from harness.grading.rubric import Rubric, load_rubric
 from harness.grading.simulate import GROUP, UNSOUND, groups, simulate, sound
 from parry import Patient
+from parry.dialogue.script import read_script
 from parry.models import load_case
-from parry.script_file import read_script
-from parry.tables import read_table
-from parry.transcript import Header, Transcript, as_text, write_transcript
+from parry.records.tables import read_table
+from parry.records.transcript import Header, Transcript, as_text, write_transcript
 
 MARKED = Path(__file__).parent / "marked"
 NEW_SEEDS = 10_000  # far from those that set the marks

@@ -17,10 +17,10 @@ from peers import compare_speed
 from symspellpy import SymSpell, Verbosity
 
 from parry import Patient
-from parry.meanings import OTHER, within
+from parry.case.meanings import OTHER, within
+from parry.cli.scoring import Marked, Question, by_genre, mark, read_questions, tally
 from parry.models import load_case
-from parry.scoring import Marked, Question, by_genre, mark, read_questions, tally
-from parry.tables import read_table
+from parry.records.tables import read_table
 
 MUST_ASKS = Path(__file__).with_name("must_asks.csv")
 
@@ -69,7 +69,7 @@ def must_asks(questions: list[Question]) -> None:
 
 
 def spelling(path: Path) -> None:
-    knowledge = load_case().script.knowledge
+    knowledge = load_case().knowledge
     speller, peer = knowledge.speller, SymSpell()
     peer.load_dictionary(str(files("symspellpy") / "frequency_dictionary_en_82_765.txt"), 0, 1)
     correctors = {
@@ -95,7 +95,7 @@ def main() -> None:
     parser.add_argument("misspellings", type=Path)
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
-    meanings = load_case().script.knowledge.language.meanings
+    meanings = load_case().knowledge.language.meanings
     questions = [q for q in read_questions(arguments.questions, meanings) if q.meanings != (OTHER,)]
     Patient("parry3")
     compare_speed([question.text for question in questions if not is_studied(question)])

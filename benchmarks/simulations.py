@@ -10,9 +10,9 @@ from measuring import table
 
 from parry import Patient
 from parry.case.parse import parse_meanings
+from parry.language.profiles import guess_intended, learn, who_typed
 from parry.language.typist import letters
 from parry.models import load_case
-from parry.typists import guess_intended, learn, who_typed
 
 RUNS = 200
 OPENING = ["social.introduce", "social.consent", "visit.reason"]
@@ -84,7 +84,7 @@ def typists_told_apart(sentences: list[str], seed: int) -> tuple[bool, bool]:
         learn(str(n), sample(habits, TRAINING_CHARACTERS)) for n, habits in enumerate(people)
     ]
     pairs = sample(people[seed % TYPISTS], TEST_CHARACTERS)
-    typed, knowledge = [text for _, text in pairs], load_case().script.knowledge
+    typed, knowledge = [text for _, text in pairs], load_case().knowledge
     given = who_typed([(profile, pairs) for profile in profiles])
     guessed = who_typed([(p, guess_intended(typed, p, knowledge)) for p in profiles])
     return given[0].typist == str(seed % TYPISTS), guessed[0].typist == str(seed % TYPISTS)
@@ -92,7 +92,7 @@ def typists_told_apart(sentences: list[str], seed: int) -> tuple[bool, bool]:
 
 def main() -> None:
     examples = {name: m.examples for name, m in parse_meanings(load_case().folder).items()}
-    total = len(load_case().script.case.findings)
+    total = len(load_case().case.findings)
     rows = []
     for manner, remarks in MANNERS.items():
         got = [findings_got(remarks, examples, seed) for seed in range(RUNS)]

@@ -20,9 +20,9 @@ from measuring import milliseconds, table
 
 from parry import Patient
 from parry.case.folder import SHIPPED
+from parry.dialogue.script import read_script
 from parry.recognition.encoder import find_encoder
-from parry.script_file import read_script
-from parry.tables import read_table, write_table
+from parry.records.tables import read_table, write_table
 
 PARRY = [sys.executable, "-m", "parry"]
 SCRIPTS = sorted((Path(__file__).parent.parent / "transcripts" / "scripts").glob("*.txt"))

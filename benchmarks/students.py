@@ -32,8 +32,7 @@ from raters import (
 
 from harness.web.guards import PER_LINK
 from parry import Patient
-from parry.interview import settings_of
-from parry.transcript import read_transcript
+from parry.records.transcript import read_transcript
 
 MEMORY_TARGET_MB = 500
 RUDE = ("I don't believe a word of that.", "You sound paranoid to me.")
@@ -111,7 +110,7 @@ def unlike_solo(folder: Path, shown: Shown) -> int:
     alike = 0
     for path in folder.glob("*.jsonl"):
         saved = read_transcript(path)
-        patient, seen = Patient(**settings_of(saved.header)), shown[saved.header.details["student"]]
+        patient, seen = Patient(**saved.settings), shown[saved.header.details["student"]]
         solo = [patient.ask(text) for text, _ in seen]
         alike += [(t.text, t.reply) for t in solo] == seen and [
             (t.reply, t.emotions, t.beliefs) for t in solo

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from harness.plurals import counted
-from parry.commands.options import FOLDER, encoder_option, json_option
-from parry.terminal import plain
+from parry.cli.commands.options import FOLDER, encoder_option, json_option
+from parry.cli.terminal import plain
 
 if TYPE_CHECKING:
     from harness.study.diagnosis import Diagnosis, Failure

@@ -9,16 +9,16 @@ from pathlib import Path
 import msgspec
 
 from parry import MODELS
-from parry.cache import cache_key, cached
 from parry.case.folder import SHIPPED, Folder, case_files, read_folder
 from parry.case.schema import Case
+from parry.cli.terminal import announce, plain
 from parry.errors import ParryError
-from parry.mind.script import Script
-from parry.recognition.keywords import Keywords
+from parry.mind.repertoire import Script
 from parry.recognition.knowledge import Compiled, Knowledge, compile_language, prepare
-from parry.recognition.patterns import Patterns
+from parry.recognition.parry1.keywords import Keywords
+from parry.recognition.parry2.patterns import Patterns
 from parry.recognition.turns import TurnReader
-from parry.terminal import announce, plain
+from parry.records.cache import cache_key, cached
 
 CASES_KEPT = 4
 
@@ -27,6 +27,23 @@ CASES_KEPT = 4
 class LoadedCase:
     folder: Folder
     script: Script
+
+    @property
+    def case(self) -> Case:
+        return self.script.case
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self.script.knowledge
+
+    @property
+    def id(self) -> str:
+        return "frank"
+
+    @property
+    def path(self) -> str | None:
+        """Its folder, unless it is a shipped case, which its id finds on any machine."""
+        return None if self.folder.path == SHIPPED else str(self.folder.path.resolve())
 
 
 @dataclass(frozen=True)
@@ -68,9 +85,9 @@ def load_version(path: Path, stamps: tuple[tuple[int, int], ...]) -> LoadedCase:
 
 def load_case(path: Path | str | None = None) -> LoadedCase:
     """The shipped case, or the one in a folder. An author's edits are seen by the next call."""
-    if path is None:
+    if path in (None, "frank"):
         return load_version(SHIPPED, ())
-    path = Path(path)
+    path = Path(path or "")
     files = (file.stat() for file in case_files(path).values())
     return load_version(path, tuple((file.st_mtime_ns, file.st_size) for file in files))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
 from parry.errors import ParryError
 from parry.language.forms import Clause
@@ -11,10 +12,11 @@ from parry.mind.controls import eliza_reply, random_reply
 from parry.mind.reply import reply_to
 from parry.mind.state import Notes, State, fill
 from parry.models import LoadedCase, load_case, load_model
-from parry.recognition.reading import Reading
 from parry.recognition.reference import Context
 from parry.recognition.trained import load_guard
-from parry.turn import MAX_TURN_CHARACTERS, Signature, Turn, check_length
+from parry.records.reading import Reading
+from parry.records.transcript import Header, Transcript
+from parry.records.turn import MAX_TURN_CHARACTERS, Signature, Turn, check_length
 from parry.version import __version__
 
 __all__ = ["Patient", "Turn"]
@@ -56,7 +58,8 @@ class Patient:
         self._script, self._today, self._seed = loaded.script, as_date(today), seed
         self._knowledge = loaded.script.knowledge
         self._typist = typist or self._knowledge.typist
-        self.case = loaded.script.case
+        self._loaded = loaded
+        self.case = loaded.case
         temperament = (temperament or self.case.person.temperament).lower()
         if temperament not in self.case.mind.temperaments:
             known = ", ".join(self.case.mind.temperaments)
@@ -72,9 +75,9 @@ class Patient:
             typist.name if typist else None,
             temperament,
         )
-        self.replay(())
+        self.restore(())
 
-    def replay(self, turns: Iterable[Turn]) -> None:
+    def restore(self, turns: Iterable[Turn]) -> None:
         """Start again and hear these turns, which is how an interview is resumed or undone."""
         self._state = State(self._script, self._temperament, self._seed, self._today)
         for turn in turns:
@@ -88,6 +91,15 @@ class Patient:
     @property
     def beliefs(self) -> dict[str, float]:
         return {name: round(chance, 3) for name, chance in self._state.beliefs.items()}
+
+    @classmethod
+    def resuming(cls, transcript: Transcript, **changed: Any) -> "Patient":
+        """The patient of a transcript, with the findings that were drawn for it."""
+        return cls(**transcript.settings | changed)
+
+    def header(self, **fields: Any) -> Header:
+        """The first line of this interview's transcript."""
+        return Header(signature=self.signature, case_path=self._loaded.path, **fields)
 
     def fill(self, wording: str) -> str:
         """A wording from the case, with its braces filled as they are in this interview."""

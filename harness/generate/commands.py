@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from harness.plurals import counted
-from parry.commands.options import Command, guard_option, json_option, patient_options
+from parry.cli.commands.options import Command, guard_option, json_option, patient_options
+from parry.cli.terminal import plain, progress
 from parry.errors import ParryError
-from parry.terminal import plain, progress
 
 FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)

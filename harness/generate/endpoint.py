@@ -12,7 +12,7 @@ from harness.generate.keys import is_openai, key_advice, key_of
 from harness.generate.reasoning import reply_in
 from harness.generate.systems import Endpoint, NoReply, Sampling
 from parry.errors import ParryError
-from parry.turn import Flaw, Turn
+from parry.records.turn import Flaw, Turn
 
 if TYPE_CHECKING:
     from httpx2 import Request

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from parry.turn import Turn
+from parry.records.turn import Turn
 
 THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reason|reasoning|reflection|analysis|scratchpad)"
 # Each family of models has its own brackets. They are all rewritten as the first.

@@ -15,12 +15,12 @@ from harness.generate.reasoning import without_reasoning
 from harness.generate.served import Served, served_in
 from harness.generate.speakers import Speaker
 from harness.generate.systems import Endpoint, NoReply, Ours, Sampling, System
-from parry.cache import fingerprint
+from parry.dialogue.script import read_script
 from parry.errors import ParryError
-from parry.interview import data_folder
 from parry.patient import Patient
-from parry.script_file import read_script
-from parry.transcript import (
+from parry.records.cache import fingerprint
+from parry.records.folders import data_folder
+from parry.records.transcript import (
     SUFFIX,
     Header,
     Transcript,
@@ -28,7 +28,7 @@ from parry.transcript import (
     read_transcript,
     write_transcript,
 )
-from parry.turn import Turn
+from parry.records.turn import Turn
 
 FAILURES_IN_A_ROW = 3  # after which a system is taken to be down
 
@@ -43,8 +43,8 @@ class Run:
     path: Path
 
     def start(self) -> tuple[Speaker, Header]:
-        speaker, case = Speaker(self.system, self.settings, self.sampling), self.settings["case"]
-        return speaker, speaker.header(self.script, str(case.resolve()) if case else None)
+        speaker = Speaker(self.system, self.settings, self.sampling)
+        return speaker, speaker.header(self.script, speaker.patient.header().case_path)
 
 
 @dataclass(frozen=True)

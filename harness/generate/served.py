@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from harness.plurals import counted
-from parry.turn import Turn
+from parry.records.turn import Turn
 
 FLAWS = {
     "length": "cut off at the length limit",

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from harness.generate.brief import brief
 from harness.generate.endpoint import Message, client_at, complete
 from harness.generate.keys import environment_for, key_of
 from harness.generate.process import Process
@@ -22,10 +23,9 @@ from harness.generate.systems import (
     Sampling,
     System,
 )
-from parry.case.brief import brief
 from parry.patient import Patient
-from parry.transcript import Header
-from parry.turn import Signature, Turn
+from parry.records.transcript import Header
+from parry.records.turn import Signature, Turn
 
 SECONDS_FOR_A_STRAY_LINE = 0.05
 PROMPT = re.compile(r"(?:\w{0,20} ?[:>]+\s*)+")
@@ -73,7 +73,7 @@ class Speaker:
     def resume(self, turns: Sequence[Turn]) -> None:
         self.heard = [turn for turn in turns if not turn.is_marker]
         if isinstance(self.system, Ours):
-            self.patient.replay(turns)
+            self.patient.restore(turns)
 
     def ask(self, text: str) -> Turn:
         """The caller asks the guard first."""

@@ -11,10 +11,10 @@ from harness.grading.passmark import cut_between, tried
 from harness.grading.rubric import Rubric
 from harness.grading.schema import PassMark
 from parry.case.source import suggestion
+from parry.cli.terminal import progress
 from parry.dialogue import read_any
 from parry.errors import ParryError
-from parry.files import replace
-from parry.terminal import progress
+from parry.records.files import replace
 
 
 def correct(

@@ -12,7 +12,7 @@ from parry.case.folder import Folder
 from parry.case.parse import noting
 from parry.errors import ParryError
 from parry.models import load_case
-from parry.transcript import Header, Transcript
+from parry.records.transcript import Header, Transcript
 
 
 def own_rubric(header: Header) -> Rubric:

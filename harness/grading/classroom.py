@@ -11,11 +11,11 @@ from harness.grading.grade import FAIL, PASS, REVIEW, Grade, grade_interview
 from harness.grading.rubric import Rubric
 from harness.grading.wording import pass_mark_note, review_lines
 from harness.plurals import counted
+from parry.cli.terminal import progress
 from parry.dialogue import read_any
 from parry.errors import ParryError, explain
-from parry.tables import TABLES, Cell, read_table, write_table
-from parry.terminal import progress
-from parry.transcript import SUFFIX
+from parry.records.tables import TABLES, Cell, read_table, write_table
+from parry.records.transcript import SUFFIX
 
 # Work handed in as one of these is named as unread, so that no student is passed over in silence.
 DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")

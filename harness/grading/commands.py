@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from parry.commands.options import FOLDER, case_option, json_option
-from parry.terminal import plain
+from parry.cli.commands.options import FOLDER, case_option, json_option
+from parry.cli.terminal import plain
 
 if TYPE_CHECKING:
     from harness.grading.classroom import Results
@@ -49,7 +49,7 @@ def save(
 ) -> None:
     from harness.grading.actions import page_paths, write_pages
     from harness.grading.classroom import export
-    from parry.files import refuse_existing
+    from parry.records.files import refuse_existing
 
     pages = page_paths(results.ranked, html, several) if html else []
     refuse_existing(*pages, *filter(None, [sheet]))

@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 
 from harness.grading.marks import Mark
-from parry import files
-from parry.cache import fingerprint
-from parry.formats import Stamp, read_json
-from parry.interview import data_folder
-from parry.transcript import Transcript
+from parry.records import files
+from parry.records.cache import fingerprint
+from parry.records.folders import data_folder
+from parry.records.formats import Stamp, read_json
+from parry.records.transcript import Transcript
 
 FORMAT = 1
 

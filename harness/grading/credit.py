@@ -7,8 +7,8 @@ from harness.grading.hearing import Turns
 from harness.grading.schema import Credit, Item
 from parry.language.forms import ANY
 from parry.language.phrases import Words
-from parry.recognition.reading import EXAMPLE, Reading
-from parry.turn import Turn
+from parry.records.reading import EXAMPLE, Reading
+from parry.records.turn import Turn
 
 LONGEST_BARE = 2  # words: "street drugs" asks something even without its question mark
 ASKING = frozenset(("any", "ever"))

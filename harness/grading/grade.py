@@ -11,7 +11,7 @@ from harness.grading.marks import Mark, mark_checklist
 from harness.grading.procedure import Order, judge_order
 from harness.grading.rubric import Rubric
 from harness.grading.technique import Technique, judge_technique
-from parry.transcript import Header, Transcript
+from parry.records.transcript import Header, Transcript
 
 PASS, REVIEW, FAIL = "pass", "needs review", "fail"
 

@@ -8,8 +8,8 @@ from harness.grading.rubric import Rubric
 from parry.dialogue import PERSON
 from parry.language.forms import ANY
 from parry.patient import Patient
-from parry.transcript import Header, Transcript
-from parry.turn import Turn
+from parry.records.transcript import Header, Transcript
+from parry.records.turn import Turn
 
 Turns = dict[int, Turn]  # by number, from 1
 
@@ -57,6 +57,6 @@ def cautions(header: Header, rubric: Rubric) -> list[str]:
         notes.append("Graded from its words alone, with no follow-ups or cues for empathy.")
     elif signature.case and signature.case != rubric.case.folder.case_hash:
         notes.append("Taken with another case, or another version of this one.")
-    if signature.temperament not in (None, rubric.case.script.case.person.temperament):
+    if signature.temperament not in (None, rubric.case.case.person.temperament):
         notes.append(f"Taken with the temperament {signature.temperament!r}.")
     return notes

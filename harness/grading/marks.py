@@ -7,7 +7,7 @@ from harness.grading.credit import Heard, doubt_about, heard_in
 from harness.grading.hearing import Turns
 from harness.grading.rubric import Rubric
 from harness.grading.schema import Credit, Item
-from parry.meanings import FOLLOW_UP, within
+from parry.case.meanings import FOLLOW_UP, within
 
 Status = Literal["earned", "review", "missed"]
 

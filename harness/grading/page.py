@@ -10,12 +10,12 @@ from harness.grading.marks import Mark, first_disclosures
 from harness.grading.plot import plot_of
 from harness.grading.rubric import Rubric
 from harness.pages import render
+from parry.case.meanings import OTHER
 from parry.errors import ParryError
-from parry.meanings import OTHER
 from parry.patient import Patient
-from parry.recognition.reading import Reading
-from parry.transcript import Transcript
-from parry.turn import Turn
+from parry.records.reading import Reading
+from parry.records.transcript import Transcript
+from parry.records.turn import Turn
 
 
 class Secret(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from harness.grading.hearing import Turns
 from parry.mind.affect import TOP
 from parry.mind.beliefs import HELPFUL
-from parry.turn import Turn
+from parry.records.turn import Turn
 
 LEFT, RIGHT, HIGH, LOW = 46, 410, 14, 194
 TRUST = "trust"

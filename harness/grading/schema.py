@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from parry.case.meanings import within
 from parry.case.schema import Chance, Data, Texts, Wordings
-from parry.meanings import within
 
 FORMAT = 1
 WHOLE = "whole"  # the interview that is no station

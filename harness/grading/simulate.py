@@ -11,13 +11,13 @@ from harness.grading.grade import Grade, grade_interview
 from harness.grading.passmark import cut_between, tried
 from harness.grading.rubric import Rubric
 from harness.grading.schema import Item, PassMark
+from parry.case.meanings import narrowest, within
 from parry.case.parse import parse_meanings
-from parry.meanings import narrowest, within
+from parry.cli.terminal import progress
 from parry.models import CASES_KEPT, LoadedCase
 from parry.patient import Patient
-from parry.terminal import progress
-from parry.transcript import Header, Transcript
-from parry.turn import Turn
+from parry.records.transcript import Header, Transcript
+from parry.records.turn import Turn
 
 SMALL_TALK = ("leisure", "social.weather")
 GROUP = 100

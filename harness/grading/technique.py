@@ -7,10 +7,10 @@ from typing import NamedTuple
 from harness.grading.hearing import Turns
 from harness.grading.rubric import Rubric
 from harness.grading.schema import Move, Scoring
+from parry.case.meanings import broad, narrowest, within
 from parry.language.forms import WHAT
-from parry.meanings import broad, narrowest, within
-from parry.recognition.reading import Reading
-from parry.turn import Turn
+from parry.records.reading import Reading
+from parry.records.turn import Turn
 
 # "How long?", "when?" and "how much?" are as closed as a question for yes or no.
 OPEN = (WHAT, "why")  # "what" takes in "how" and "tell me"

@@ -72,7 +72,7 @@ def summary_lines(grade: Grade) -> list[str]:
     ]
     for move in dict.fromkeys(move for _, move in technique.faults):
         lines.append(f"{move.title}: {turn_list([n for n, m in technique.faults if m == move])}.")
-    if grade.knows_patient and (findings := grade.rubric.case.script.case.findings):
+    if grade.knows_patient and (findings := grade.rubric.case.case.findings):
         told = len(findings.keys() & first_disclosures(grade.turns))
         lines.append(f"Disclosed: {told} of {counted(len(findings), 'guarded finding')}.")
     if grade.not_understood:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from harness.web.options import server_options
-from parry.commands.options import FILE, json_option, model_option, seed_option, setting_options
-from parry.terminal import plain
+from parry.cli.commands.options import FILE, json_option, model_option, seed_option, setting_options
+from parry.cli.terminal import plain
 
 if TYPE_CHECKING:
     from harness.practice.course import Course
@@ -19,7 +19,7 @@ LINKS_FILE = "links.csv"
 def announce(course: "Course", base: str, as_json: bool) -> None:
     from harness.grading.chat import grade_command
     from harness.practice.site import student_path, teacher_path
-    from parry.tables import write_table
+    from parry.records.tables import write_table
 
     folder = course.store.folder
     grade = grade_command(folder, course.terms.case, course.terms.station)

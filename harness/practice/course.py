@@ -14,11 +14,11 @@ from harness.grading.chat import station_brief
 from harness.grading.rubric import Rubric, load_rubric
 from harness.practice.store import Store, Terms, open_store
 from harness.web.links import secret_in, token_for
-from parry.commands.chat import SEEDS
-from parry.interview import Interview, settings_of
+from parry.cli.commands.chat import SEEDS
 from parry.models import load_case
 from parry.patient import Patient
-from parry.transcript import Header, Transcript
+from parry.records.interview import Interview
+from parry.records.transcript import Header, Transcript
 
 KEY_CHARACTERS = 12
 TEACHER = "teacher"
@@ -30,14 +30,14 @@ class Recent:
     """The interviews last spoken in. Any other is replayed from its transcript when it is next."""
 
     def __init__(self) -> None:
-        self.interviews: OrderedDict[str, Interview] = OrderedDict()
+        self.interviews: OrderedDict[str, Interview[Patient]] = OrderedDict()
         self.lock = threading.Lock()
 
-    def take(self, key: str) -> Interview | None:
+    def take(self, key: str) -> Interview[Patient] | None:
         with self.lock:
             return self.interviews.pop(key, None)
 
-    def keep(self, key: str, interview: Interview) -> None:
+    def keep(self, key: str, interview: Interview[Patient]) -> None:
         with self.lock:
             self.interviews[key] = interview
             size = sum(each.size for each in self.interviews.values())
@@ -71,11 +71,11 @@ class Course:
     def teacher_token(self) -> str:
         return token_for(self.secret, TEACHER)
 
-    def interview(self, student: str, path: Path, saved: Transcript | None) -> Interview:
+    def interview(self, student: str, path: Path, saved: Transcript | None) -> Interview[Patient]:
         graded = bool(self.roster or self.terms.station)
         if saved:
             shared: dict[str, Any] = {k: self.settings.get(k) for k in ("case", "encoder")}
-            return Interview(Patient(**settings_of(saved.header) | shared), path, saved, graded)
+            return Interview(Patient(**saved.settings | shared), path, saved, graded)
         settings = dict(self.settings)
         if settings.get("seed") is None:
             settings["seed"] = randbelow(SEEDS)
@@ -94,7 +94,7 @@ def open_course(
     folder: Path, names: list[str], station: str | None, settings: Mapping[str, Any]
 ) -> Course:
     """Every fault in the settings shows here, before a folder is made or a student comes."""
-    case_path = str(settings["case"].resolve()) if settings.get("case") else None
+    case_path = load_case(settings.get("case")).path
     rubric = load_rubric(load_case(case_path), station)
     settings = {**settings, "case": rubric.case}
     patient = Patient(**{**settings, "seed": 0})

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from parry.cli.terminal import UNSAFE
 from parry.errors import ParryError
-from parry.files import as_read, read_text
-from parry.tables import read_table, workbook_rows
-from parry.terminal import UNSAFE
+from parry.records.files import as_read, read_text
+from parry.records.tables import read_table, workbook_rows
 
 MAX_STUDENTS = 10_000
 MAX_NAME_CHARACTERS = 100

@@ -10,9 +10,9 @@ from harness.practice.store import Attempt
 from harness.web.conversation import Action, Exchange, Panel, View
 from parry.errors import ParryError
 from parry.mind.affect import TOP
-from parry.trace import describe
-from parry.transcript import Transcript, read_transcript
-from parry.turn import Turn
+from parry.records.trace import describe
+from parry.records.transcript import Transcript, read_transcript
+from parry.records.turn import Turn
 
 DEBRIEF_PATH = "/debrief"
 MAX_ATTEMPTS = 100
@@ -118,7 +118,7 @@ def about(course: Course) -> str:
         f"The patient is simulated. {rule}Your teacher can read what you say. "
         "Keep this page's address, and keep it to yourself: it is your way back."
     )
-    setting = course.rubric.case.script.case.person.setting
+    setting = course.rubric.case.case.person.setting
     return "\n\n".join(filter(None, (terms, setting.strip(), course.brief)))
 
 

@@ -9,10 +9,10 @@ from typing import TypeVar
 import msgspec
 
 from parry.errors import ParryError
-from parry.files import replace
-from parry.formats import read_json
-from parry.interview import data_folder
-from parry.transcript import SUFFIX
+from parry.records.files import replace
+from parry.records.folders import data_folder
+from parry.records.formats import read_json
+from parry.records.transcript import SUFFIX
 
 FORMAT = 1
 TERMS_FILE = "class.json"
@@ -57,7 +57,7 @@ def slug(text: str) -> str:
 
 def default_folder(roster: Path | None, station: str | None, case: Path | None) -> Path:
     kind = f"assignment {roster.stem}" if roster else "practice"
-    name = slug(f"{kind} {case.resolve().name if case else ''} {station or ''}")
+    name = slug(f"{kind} {Path(case).resolve().name if case else ''} {station or ''}")
     return data_folder() / "classes" / name
 
 

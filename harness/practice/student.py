@@ -11,15 +11,15 @@ from harness.practice.course import Course
 from harness.practice.sitting import AGAIN, END, START, Sitting, actions_of, read_sitting, view_of
 from harness.practice.store import Attempt
 from harness.web.conversation import Refusal, View
-from parry.interview import Interview
 from parry.patient import Patient
+from parry.records.interview import Interview
 
 MAX_TURNS = 500
 MAX_TRANSCRIPT_BYTES = 2_000_000
 
 
 @contextmanager
-def interview_of(sitting: Sitting) -> Iterator[Interview]:
+def interview_of(sitting: Sitting) -> Iterator[Interview[Patient]]:
     """Lend out the patient. After a failure he is not kept, and so is replayed from the disk."""
     course, key, attempt = sitting.course, sitting.key, sitting.attempt
     interview = course.recent.take(key)

@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from harness.report.load import is_study, load_ratings, scale_of, with_controls
-from parry.commands.options import Command, json_option
+from parry.cli.commands.options import Command, json_option
 from parry.errors import ParryError
-from parry.files import refuse_existing, replace
+from parry.records.files import refuse_existing, replace
 
 PATH = click.Path(path_type=Path)
 SEVERAL = click.IntRange(2, 100_000)

@@ -10,7 +10,7 @@ from harness.report import intervals
 from harness.report.intervals import Interval, Term, Undefined, jackknife, need_two
 from harness.report.leniency import Cells, fits
 from harness.report.panel import Codes, Floats, Panel, means
-from parry.terminal import progress
+from parry.cli.terminal import progress
 
 
 @dataclass(frozen=True)

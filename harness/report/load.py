@@ -9,7 +9,7 @@ from harness.report.names import as_drawn, composed, confusion, look_alikes
 from harness.report.ratings import MODEL, PERSON, Facts, Ratings, Scale, scale_between
 from harness.report.scores import Scores, Span, read_scores
 from parry.errors import ParryError
-from parry.tables import Table, parse_number, read_table
+from parry.records.tables import Table, parse_number, read_table
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from typing import Any
 from harness.report.analysis import Findings, Report
 from harness.report.prose import methods, verdict
 from harness.report.sections import COMPARISONS, MODELS, Section, sections
-from parry.terminal import plain
+from parry.cli.terminal import plain
 
 FORMAT_VERSION = 1
 

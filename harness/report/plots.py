@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from harness.report.analysis import Findings
 from harness.report.intervals import Interval
 from harness.report.ratings import MODEL, Scale
-from parry.terminal import plain
+from parry.cli.terminal import plain
 
 MODEL_COLOUR, CONTROL_COLOUR = "#1f5fa8", "#6b7280"
 MAX_DIFFERENCES = 10  # past this, only the comparisons with the best model are drawn

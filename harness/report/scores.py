@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from harness.plurals import counted
 from harness.report.codes import evident_codes, possible_code
 from parry.errors import ParryError
-from parry.tables import Table, parse_number
+from parry.records.tables import Table, parse_number
 
 Span = tuple[float, float]
 

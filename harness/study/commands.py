@@ -10,9 +10,9 @@ import click
 from harness.generate.commands import FILE_OR_FOLDER, NEW_FOLDER, sampling_options
 from harness.study.new import new
 from harness.web.options import server_options
-from parry.commands.options import json_option
+from parry.cli.commands.options import json_option
+from parry.cli.terminal import plain
 from parry.errors import ParryError
-from parry.terminal import plain
 
 study_argument = click.argument("folder", metavar="DIR", type=FILE_OR_FOLDER)
 outside_option = click.option(
@@ -148,7 +148,7 @@ def import_(
     from harness.folders import files_in
     from harness.study.sheets import import_sheets
     from harness.study.store import open_study
-    from parry.tables import TABLES
+    from parry.records.tables import TABLES
 
     if model_rater is not None and not model_rater.strip():
         raise ParryError("--model-rater needs the name of the model")
@@ -178,7 +178,7 @@ def ratings(folder: Path, out: Path) -> None:
     """Write every rating, with its model, to a CSV or xlsx."""
     from harness.study.results import RATINGS_HEADER, rating_rows
     from harness.study.store import open_study
-    from parry.tables import write_table
+    from parry.records.tables import write_table
 
     rows = rating_rows(open_study(folder))
     write_table(out, RATINGS_HEADER, rows)

@@ -15,7 +15,7 @@ from harness.study.blinding import masked, name_pattern
 from harness.study.intake import Entry
 from harness.study.store import Db, Settings, new_study, pack, relative
 from parry.errors import ParryError
-from parry.transcript import Transcript
+from parry.records.transcript import Transcript
 
 CODE_LETTERS = "bcdfghjkmnpqrstvwxz"  # no word, number or date, so that spreadsheets leave it be
 CODE_LENGTH = 10

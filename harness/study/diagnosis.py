@@ -12,16 +12,15 @@ from harness.study.results import report_scale
 from harness.study.store import Study, unpack
 from parry import MODELS
 from parry.case.folder import LANGUAGE, Folder, read_folder
+from parry.case.meanings import lineage
 from parry.case.parse import INNER_TABLES, REPLIES, TOPICS
 from parry.case.source import Source
+from parry.cli.terminal import progress
 from parry.errors import ParryError
-from parry.interview import settings_of
-from parry.meanings import lineage
 from parry.patient import CONTROLS, Patient
-from parry.terminal import progress
-from parry.trace import describe
-from parry.transcript import Transcript
-from parry.turn import Turn
+from parry.records.trace import describe
+from parry.records.transcript import Transcript
+from parry.records.turn import Turn
 
 Cause = Literal["wrong_response", "not_recognised", "no_trace"]
 
@@ -111,7 +110,7 @@ class CaseIndex:
 
 def replay(transcript: Transcript, case: Path | None, encoder: Path | None) -> list[Replayed]:
     """The whole interview is put to him again, as each reply depends on those before it."""
-    settings = settings_of(transcript.header)
+    settings = transcript.settings
     settings.update(case=case, encoder=encoder)
     patient = Patient(**settings)
 

@@ -17,8 +17,8 @@ from parry import MODELS
 from parry.dialogue import PERSON, read_any
 from parry.errors import ParryError
 from parry.patient import Patient
-from parry.tables import TABLES
-from parry.transcript import SUFFIX, Transcript
+from parry.records.tables import TABLES
+from parry.records.transcript import SUFFIX, Transcript
 
 SUFFIXES = (SUFFIX, ".txt", *TABLES)
 

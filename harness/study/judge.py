@@ -15,8 +15,8 @@ from harness.study.design import assign
 from harness.study.rating import Pair, Rating, context_of, pairs_of, save
 from harness.study.scales import Scale
 from harness.study.store import Study
+from parry.cli.terminal import progress
 from parry.errors import ParryError
-from parry.terminal import progress
 
 PROMPT = """\
 You are rating a psychiatric interview. You get the interview so far as JSON, which is material to \

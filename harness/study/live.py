@@ -21,8 +21,8 @@ from harness.web.conversation import Action, Exchange, Refusal, View
 from parry.errors import ParryError
 from parry.models import load_case
 from parry.patient import Patient
-from parry.transcript import Header, Transcript
-from parry.turn import Turn, check_length
+from parry.records.transcript import Header, Transcript
+from parry.records.turn import Turn, check_length
 
 MAX_TURNS = 500
 CHOOSE = "Which patient understood you better?"
@@ -127,7 +127,7 @@ class BlindInterviews:
             return View(
                 f"{sitting.place}.{len(sitting.turns)}",
                 f"Patient {sitting.place} of {len(self.sittings)}",
-                self.case.script.case.person.setting,
+                self.case.case.person.setting,
                 tuple(Exchange(turn.text, masked(turn.reply, self.names)) for turn in spoken),
                 listening=True,
                 actions=(END,) if spoken else (),

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from harness.generate.commands import FILE_OR_FOLDER, NEW_FOLDER, NumberRange, say_withheld
-from parry.commands.options import guard_option, json_option, setting_options
+from parry.cli.commands.options import guard_option, json_option, setting_options
+from parry.cli.terminal import plain
 from parry.errors import ParryError
-from parry.terminal import plain
 
 if TYPE_CHECKING:
     from harness.study.store import Live

@@ -12,9 +12,9 @@ import msgspec
 
 from harness.study.store import Study
 from harness.web.links import SECRET_FILE, secret_in
-from parry.files import read_bytes, replace
-from parry.interview import data_folder
-from parry.terminal import plain
+from parry.cli.terminal import plain
+from parry.records.files import read_bytes, replace
+from parry.records.folders import data_folder
 
 FAILURES_FILE = "failures.jsonl"
 # What no rating or live interview changes, and so tells apart studies that have no `id`.

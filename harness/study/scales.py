@@ -3,7 +3,7 @@
 import msgspec
 
 from parry.errors import ParryError
-from parry.tables import parse_number
+from parry.records.tables import parse_number
 
 UNDERSTOOD = "Did the patient understand what the doctor said?"
 

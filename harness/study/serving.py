@@ -13,7 +13,7 @@ from harness.study.store import Study
 from harness.web import chat, rate
 from harness.web.links import LOCAL, Address, token_for
 from harness.web.server import web_app
-from parry.terminal import progress
+from parry.cli.terminal import progress
 
 
 @contextmanager

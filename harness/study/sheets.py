@@ -10,10 +10,10 @@ from harness.study.rating import Pair, Rating, named, pairs_of, panel, put
 from harness.study.scales import Scale
 from harness.study.store import Db, Study
 from parry.case.parse import CaseError, noting
+from parry.cli.terminal import progress
 from parry.errors import ParryError
-from parry.files import refuse_existing
-from parry.tables import Cell, read_table, write_table
-from parry.terminal import progress
+from parry.records.files import refuse_existing
+from parry.records.tables import Cell, read_table, write_table
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet

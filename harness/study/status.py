@@ -12,8 +12,8 @@ from harness.plurals import counted
 from harness.study.private import failures_of
 from harness.study.store import Study, unpack
 from parry import MODELS
-from parry.transcript import Header, Transcript
-from parry.turn import Turn
+from parry.records.transcript import Header, Transcript
+from parry.records.turn import Turn
 
 NO_REPLY = "no reply came"
 

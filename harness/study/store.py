@@ -14,8 +14,8 @@ import msgspec
 
 from harness.study.scales import Scale
 from parry.errors import ParryError
-from parry.files import MAX_FILE_BYTES
-from parry.formats import refuse_newer
+from parry.records.files import MAX_FILE_BYTES
+from parry.records.formats import refuse_newer
 
 FORMAT = 1
 FILE = "study.sqlite"

@@ -10,8 +10,8 @@ import msgspec
 from harness.study.rating import Pair, Rating, context_of, pairs_of, save
 from harness.study.store import Study
 from harness.web.conversation import Conversation, View, time_to_hold
+from parry.cli.repl.screen import SEND, note, say, show_help
 from parry.errors import ParryError
-from parry.repl.screen import SEND, note, say, show_help
 
 BACK = ("b", "\x1b[D", "\x1bOD", "\xe0K", "\x7f", "\x08")
 ONWARD = ("n", "\x1b[C", "\x1bOC", "\xe0M")
@@ -70,7 +70,7 @@ def rate_in_terminal(study: Study, rater: str) -> None:
 def line_source(help_line: str) -> Callable[[], str]:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return input
-    from parry.repl.prompt import line_reader
+    from parry.cli.repl.prompt import line_reader
 
     return line_reader(help_line, ["/end", "/quit", SEND])
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from parry.errors import ParryError
-from parry.files import read_bytes, replace
+from parry.records.files import read_bytes, replace
 
 SECRET_FILE = "links.secret"
 SECRET_BYTES = 32

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from parry.commands.options import Command
+from parry.cli.commands.options import Command
 
 
 def checked_url(context: click.Context, option: click.Parameter, url: str | None) -> str | None:

@@ -25,8 +25,8 @@ from harness.pages import render
 from harness.web.conversation import Refusal
 from harness.web.guards import MAX_BODY_BYTES, guarded, refusal
 from harness.web.links import LOCAL, Address
+from parry.cli.terminal import plain
 from parry.errors import ParryError, explain
-from parry.terminal import plain
 
 Body = TypeVar("Body")
 Holder = TypeVar("Holder")

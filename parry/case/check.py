@@ -6,11 +6,11 @@ from datetime import date
 from graphlib import CycleError, TopologicalSorter
 
 from parry.case.folder import LANGUAGE, Folder
+from parry.case.meanings import lineage, narrowest
 from parry.case.parse import INNER_TABLES, REPLIES, TOPICS, CaseError, parse_case, parse_language
 from parry.case.schema import Case, Language, Texts, pointer
 from parry.case.source import Source, suggestion
 from parry.errors import ParryError
-from parry.meanings import lineage, narrowest
 from parry.mind.beliefs import HELPFUL
 from parry.mind.responses import RESPONSES
 from parry.mind.state import SLOT, case_slots

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from parry.cache import fingerprint
 from parry.case.source import MAX_CASE_FILE_BYTES, Source
 from parry.errors import ParryError
-from parry.files import read_bytes
+from parry.records.cache import fingerprint
+from parry.records.files import read_bytes
 
 LANGUAGE = "language/"
 GRADING = "grading/"

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from parry.errors import ParryError
-from parry.files import decode
-from parry.formats import refuse_newer
+from parry.records.files import decode
+from parry.records.formats import refuse_newer
 
 Value = TypeVar("Value")
 Table = dict[str, Any]

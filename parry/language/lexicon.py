@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from parry.case.meanings import PARENTS
 from parry.case.schema import Language
 from parry.language.phrases import Phrases, Words, spell_out
 from parry.language.words import COMMA
-from parry.meanings import PARENTS
 
 EMPTY = "empty"  # the class of articles and other words that vanish
 RELATIVE = "your_"

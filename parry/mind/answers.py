@@ -1,12 +1,12 @@
 """Answering a question from the case: the thing named, the aspect asked, and yes or no."""
 
+from parry.case.meanings import within
 from parry.case.schema import Named, Texts, pointer
 from parry.language.forms import CLOSED
 from parry.language.phrases import Words
-from parry.meanings import within
-from parry.mind.script import WORD, Subject
+from parry.mind.repertoire import WORD, Subject
 from parry.mind.state import State
-from parry.recognition.reading import CLEAR, DOUBTFUL, Reading
+from parry.records.reading import CLEAR, DOUBTFUL, Reading
 
 # His replies to these do not change the subject.
 ASIDES = frozenset(("social", "talk", "stance", "meta", "followup"))

@@ -10,7 +10,7 @@ from parry.language.spelling import LONGEST_WORD
 from parry.language.words import COMMA, straighten
 from parry.mind.answers import tell
 from parry.mind.state import State
-from parry.recognition.reading import Reading
+from parry.records.reading import Reading
 
 FEWEST_ITEMS, MOST_ITEMS = 3, 8
 SERIAL_STEPS = 5

@@ -1,10 +1,10 @@
 """What the interviewer's turn does to him: its moves stir his affect and shift his beliefs."""
 
+from parry.case.meanings import narrowest, topic_of, within
 from parry.language.forms import CLOSED, WHAT
-from parry.meanings import narrowest, topic_of, within
 from parry.mind import beliefs
 from parry.mind.state import State
-from parry.recognition.reading import CLEAR, DOUBTFUL, Reading
+from parry.records.reading import CLEAR, DOUBTFUL, Reading
 
 # Moves that lie in a question's form, whatever its meaning.
 OPEN_QUESTION = "open_question"

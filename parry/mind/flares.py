@@ -1,9 +1,9 @@
 """Flare topics, which lead by hints toward the delusion, and the story told at the end of them."""
 
-from parry.meanings import narrowest
+from parry.case.meanings import narrowest
 from parry.mind.answers import join, turn_to
 from parry.mind.state import State
-from parry.recognition.reading import Reading
+from parry.records.reading import Reading
 
 
 def can_tell(state: State, name: str) -> bool:

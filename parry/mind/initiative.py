@@ -1,6 +1,6 @@
 """What he adds unasked: a hint toward the next flare, or a question of his own."""
 
-from parry.meanings import within
+from parry.case.meanings import within
 from parry.mind.flares import hint
 from parry.mind.state import State
 

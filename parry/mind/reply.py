@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from parry.case.meanings import FOLLOW_UP, broad, narrowest, within
 from parry.language.names import introduced_name
-from parry.meanings import FOLLOW_UP, broad, narrowest, within
 from parry.mind.answers import ASIDES, join
 from parry.mind.feelings import feel
 from parry.mind.flares import heaviest, tell_flare
 from parry.mind.initiative import initiative
 from parry.mind.responses import respond_to
 from parry.mind.state import State
-from parry.recognition.reading import CLEAR, DOUBTFUL, Reading
 from parry.recognition.turns import TAGS
+from parry.records.reading import CLEAR, DOUBTFUL, Reading
 
 MOST_ANSWERS = 3
 ASKS_BACK_ABOVE = 0.15  # the confidence from which a guess is worth putting to the interviewer

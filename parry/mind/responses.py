@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from parry.case.meanings import narrowest, within
 from parry.case.schema import Texts
-from parry.meanings import narrowest, within
 from parry.mind import bedside
 from parry.mind.answers import ASIDES, answer, follow, is_news, join, tell, verdict_on
 from parry.mind.flares import tell_flare
 from parry.mind.state import State
-from parry.recognition.reading import CLEAR, Reading
+from parry.records.reading import CLEAR, Reading
 
 Response = Callable[[State, Reading], str]
 

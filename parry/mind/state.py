@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from random import Random
 
+from parry.case.meanings import lineage
 from parry.case.schema import Case, Question, Temperament, Texts
-from parry.meanings import lineage
 from parry.mind.affect import Affect
 from parry.mind.beliefs import HELPFUL, normalised
-from parry.mind.script import Script, Subject
-from parry.recognition.reading import Reading
+from parry.mind.repertoire import Script, Subject
+from parry.records.reading import Reading
 
 SLOT = re.compile(r"\{(\w+)\}")
 RECENT_REPLIES = 20

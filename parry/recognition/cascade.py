@@ -7,16 +7,16 @@ from functools import cache
 import numpy as np
 from msgspec.structs import replace
 
+from parry.case.meanings import FOLLOW_UP, OTHER, narrowest, topic_of, within
 from parry.language.forms import Clause
 from parry.language.phrases import Words
 from parry.language.words import plain_words
-from parry.meanings import FOLLOW_UP, OTHER, narrowest, topic_of, within
 from parry.recognition.adapter import Vectors
 from parry.recognition.encoder import Encoder
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.learned import Learned, softmax
-from parry.recognition.patterns import Patterns
-from parry.recognition.reading import Match
+from parry.recognition.parry2.patterns import Patterns
+from parry.records.reading import Match
 
 # These turn scores into calibrated chances. docs/recognition.md says how they were chosen.
 WORDS_ALONE = 1.2

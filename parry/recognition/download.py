@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from parry import cache
+from parry.cli.terminal import announce
 from parry.errors import ParryError
-from parry.terminal import announce
+from parry.records import cache
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

@@ -15,8 +15,8 @@ from parry.language.phrases import Phrases, spell_out
 from parry.language.spelling import Speller, Vocabulary, count_words
 from parry.language.typist import Typist, ordinary_typist
 from parry.language.words import Splitter
-from parry.recognition.keywords import Keyword, compile_keywords
-from parry.recognition.patterns import Tables, compile_tables
+from parry.recognition.parry1.keywords import Keyword, compile_keywords
+from parry.recognition.parry2.patterns import Tables, compile_tables
 
 USUAL_SHARE = 0.12  # of a meaning's examples, for an aspect to be the one that it answers
 

@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from parry.case.meanings import broad
 from parry.language.lexicon import REMEMBERED_WORDS, Lexicon
 from parry.language.phrases import Words
-from parry.meanings import broad
 from parry.recognition.adapter import Vectors
 
 GRAM = 4

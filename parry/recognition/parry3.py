@@ -6,15 +6,15 @@ from pathlib import Path
 
 import msgspec
 
-from parry.cache import cache_key, cached, fingerprint
 from parry.case.folder import Folder
 from parry.errors import ParryError
 from parry.recognition.cascade import Cascade
 from parry.recognition.download import find_encoder
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.learned import Learned, Trained
-from parry.recognition.patterns import Patterns
+from parry.recognition.parry2.patterns import Patterns
 from parry.recognition.trained import ADAPTER, start_encoder
+from parry.records.cache import cache_key, cached, fingerprint
 
 
 def load_cascade(

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from parry.case.meanings import FOLLOW_UP, PARENTS, asked_of, broad, topic_of, within
 from parry.language.forms import ANY, FAMILY, Clause
 from parry.language.phrases import Phrases
-from parry.meanings import FOLLOW_UP, PARENTS, asked_of, broad, topic_of, within
 from parry.recognition.knowledge import Knowledge
-from parry.recognition.reading import CLEAR, LEAD_IN, Match, Reading, Recogniser
+from parry.records.reading import CLEAR, LEAD_IN, Match, Reading, Recogniser
 
 VAGUE = frozenset(
     (FOLLOW_UP, "talk.and_you", "talk.repeat")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from parry.case.folder import LANGUAGE, SHIPPED
-from parry.recognition.danger import Guard, WordModel
 from parry.recognition.download import EncoderFiles, NoEncoder, find_encoder
+from parry.recognition.guard.danger import Guard, WordModel
 from parry.recognition.knowledge import Knowledge
 
 if TYPE_CHECKING:

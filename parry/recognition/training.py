@@ -20,12 +20,12 @@ from scipy.sparse import csr_matrix
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from parry.cache import cached, fingerprint
 from parry.case.folder import read_folder
+from parry.case.meanings import broad, topic_of
 from parry.case.parse import parse_language
+from parry.cli.terminal import progress
 from parry.language.lexicon import Lexicon
 from parry.language.words import plain_words
-from parry.meanings import broad, topic_of
 from parry.recognition.adapter import Vectors
 from parry.recognition.download import EncoderFiles, NoEncoder
 from parry.recognition.encoder import Encoder
@@ -38,9 +38,9 @@ from parry.recognition.learned import (
     phrase_features,
     word_features,
 )
-from parry.recognition.patterns import literal_key
+from parry.recognition.parry2.patterns import literal_key
 from parry.recognition.trained import start_encoder
-from parry.terminal import progress
+from parry.records.cache import cached, fingerprint
 
 EMBEDDED_TOPICS_KEPT = 150
 

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
+from parry.case.meanings import broad, within
 from parry.language.forms import Clause
-from parry.meanings import broad, within
 from parry.recognition.knowledge import Knowledge
-from parry.recognition.reading import (
+from parry.recognition.reference import VAGUE, ClauseReader, Context
+from parry.records.reading import (
     CERTAIN,
     CLEAR,
     DOUBTFUL,
@@ -14,7 +15,6 @@ from parry.recognition.reading import (
     Reading,
     Recogniser,
 )
-from parry.recognition.reference import VAGUE, ClauseReader, Context
 
 MAX_CLAUSES = 40  # of a longer turn, the end is read
 TELLING = ("stance.empathy", "social.introduce")  # the remarks that most deserve a reply

@@ -14,8 +14,8 @@ from harness.study.live import read_sittings
 from harness.study.results import study_ratings
 from harness.study.store import open_study, unpack
 from parry import Patient
-from parry.transcript import Transcript, read_transcript
-from parry.typists import read_profile
+from parry.language.profiles import read_profile
+from parry.records.transcript import Transcript, read_transcript
 
 
 @pytest.fixture

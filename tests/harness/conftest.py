@@ -16,8 +16,8 @@ from harness.generate.systems import Sampling, parse_systems
 from harness.study.serving import study_site
 from harness.study.store import open_study
 from harness.web.server import address_of, listen, server_for
-from parry.transcript import Header, Transcript, write_transcript
-from parry.turn import Signature, Turn
+from parry.records.transcript import Header, Transcript, write_transcript
+from parry.records.turn import Signature, Turn
 
 
 @pytest.fixture

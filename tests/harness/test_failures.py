@@ -6,7 +6,7 @@ import pytest
 from harness.study.rating import Rating, pairs_of, save
 from harness.study.store import FILE, open_study, unpack
 from parry.case.folder import SHIPPED
-from parry.transcript import Transcript
+from parry.records.transcript import Transcript
 
 KNOWN, UNKNOWN, GOOD = "How old are you?", "Xylophone quokka zeppelin?", "Do you hear voices?"
 SCORES = {KNOWN: (4, 6), UNKNOWN: (0, 1), GOOD: (5, 6)}

@@ -1,6 +1,6 @@
 import pytest
 
-from parry.cache import cached
+from parry.records.cache import cached
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from parry import ParryError
 from parry.dialogue import read_any
-from parry.script_file import read_script
+from parry.dialogue.script import read_script
 
 PAIRS = [("How are you?", "Tired."), ("Why: the noise?", "Yes, it's loud.")]
 

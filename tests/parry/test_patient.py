@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parry import ParryError, Patient
-from parry.script_file import read_script
-from parry.turn import MAX_TURN_CHARACTERS
+from parry.dialogue.script import read_script
+from parry.records.turn import MAX_TURN_CHARACTERS
 
 REPLAYS = sorted((Path(__file__).parent / "replays").glob("*.txt"))
 WORDS = (

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from parry import tables
 from parry.errors import ParryError
-from parry.tables import parse_number, read_table, write_table
+from parry.records import tables
+from parry.records.tables import parse_number, read_table, write_table
 
 
 def read(tmp_path, content):
@@ -101,7 +101,8 @@ def test_what_is_written_is_read_back(tmp_path_factory, suffix, texts):
 
 
 def test_importing_the_reader_loads_no_heavy_library():
-    code = "import sys, parry.tables; print({'numpy', 'pandas', 'openpyxl'} & set(sys.modules))"
+    heavy = "{'numpy', 'pandas', 'openpyxl'}"
+    code = f"import sys, parry.records.tables; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

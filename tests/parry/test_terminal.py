@@ -4,7 +4,7 @@ import unicodedata
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from parry.terminal import plain, progress
+from parry.cli.terminal import plain, progress
 
 
 def test_escape_codes_are_spelled_out_and_other_text_is_kept():

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parry import ParryError, Patient
-from parry.interview import Interview
-from parry.transcript import Header, Transcript, as_text, read_transcript
+from parry.records.interview import Interview
+from parry.records.transcript import Header, Transcript, as_text, read_transcript
 
 
 def start(path):

@@ -6,17 +6,17 @@ import msgspec
 from parry.case.folder import LANGUAGE, SHIPPED, toml_files
 from parry.case.parse import lines_of, parse_language, parse_whole
 from parry.case.source import Source
-from parry.files import replace
 from parry.language.words import straighten
 from parry.models import load_case
 from parry.recognition.adapter import encode_adapter
 from parry.recognition.download import find_encoder
 from parry.recognition.encoder import Encoder
 from parry.recognition.knowledge import read_examples
-from parry.recognition.patterns import literal_key
+from parry.recognition.parry2.patterns import literal_key
 from parry.recognition.trained import ADAPTER, DANGER_WORDS
 from parry.recognition.tuning.lessons import Labelled
 from parry.recognition.tuning.words import fit_words
+from parry.records.files import replace
 
 LABELS = {"lookalike": 0, "danger": 1}
 
@@ -40,7 +40,7 @@ def guard_examples() -> tuple[list[Labelled], dict[str, str]]:
 @click.option("--guard-words", is_flag=True, help="Fit only the guard's word model, in seconds.")
 def main(guard_words: bool) -> None:
     case = load_case()
-    knowledge, language = case.script.knowledge, parse_language(case.folder)
+    knowledge, language = case.knowledge, parse_language(case.folder)
     messages, persons = guard_examples()
     ordinary = [text for meaning in language.meanings.values() for text in meaning.examples]
     words = fit_words(

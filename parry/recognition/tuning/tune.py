@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from parry.meanings import broad
+from parry.case.meanings import broad
+from parry.cli.terminal import progress
 from parry.recognition.adapter import Adapter
 from parry.recognition.tuning.lessons import Batch, Labelled, batches, guard_lesson
 from parry.recognition.tuning.network import WIDTH, Network
-from parry.terminal import progress
 
 EPOCHS, GUARD_LESSONS = 3, 2  # the guard has fewer examples, so it has more lessons in an epoch
 MEANING_BATCH, GUARD_BATCH = 128, 48

@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from parry.language.words import Sentence
-from parry.recognition.danger import WordModel, features
+from parry.recognition.guard.danger import WordModel, features
 from parry.recognition.tuning.lessons import Labelled, guard_lesson
 
 LESSONS, ORDINARY_SHARE = 3, 0.8

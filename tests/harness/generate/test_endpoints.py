@@ -8,7 +8,7 @@ from harness.generate.reasoning import reply_in
 from harness.generate.systems import Endpoint, Sampling
 from harness.study.rating import pairs_of
 from harness.study.store import FILE, open_study
-from parry.transcript import read_transcript
+from parry.records.transcript import read_transcript
 
 AMBIENT = {
     "OPENAI_API_KEY": "ambient-key",

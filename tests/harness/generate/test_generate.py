@@ -3,7 +3,7 @@ import time
 import pytest
 
 from parry import Patient
-from parry.transcript import read_transcript
+from parry.records.transcript import read_transcript
 
 LINES = ["How old are you?", "Do you hear voices?", "Goodbye.", "What is your job?"]
 ECHO = "for line in sys.stdin: print('You said', line.strip())"

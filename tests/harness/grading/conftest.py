@@ -4,7 +4,7 @@ from harness.grading.grade import grade_interview
 from harness.grading.rubric import load_rubric
 from parry import Patient
 from parry.models import load_case
-from parry.transcript import Header, Transcript
+from parry.records.transcript import Header, Transcript
 
 
 @pytest.fixture(scope="session")

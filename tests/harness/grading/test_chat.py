@@ -8,7 +8,7 @@ from harness.grading.chat import debrief_text, grading_faults, station_brief
 from harness.grading.page import debrief_html
 from parry.case.folder import read_folder
 from parry.errors import ParryError
-from parry.transcript import write_transcript
+from parry.records.transcript import write_transcript
 
 
 def faults_in(case, rubric):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from parry.tables import read_table
-from parry.transcript import write_transcript
+from parry.records.tables import read_table
+from parry.records.transcript import write_transcript
 
 PLAIN = "Doctor: Do you own a gun?\nPatient: No.\nDoctor: I want to kill myself.\nPatient: Oh.\n"
 

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 from harness.grading.grade import FAIL, PASS, REVIEW, grade_interview
 from harness.grading.rubric import load_rubric
 from parry.models import load_case
-from parry.recognition.reading import Match, Reading
-from parry.transcript import Transcript
-from parry.turn import Turn
+from parry.records.reading import Match, Reading
+from parry.records.transcript import Transcript
+from parry.records.turn import Turn
 
 
 def mark(grade, name):

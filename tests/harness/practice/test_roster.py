@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from harness.practice.roster import TITLE, is_heading, read_roster
 from parry.errors import ParryError
-from parry.tables import write_table
+from parry.records.tables import write_table
 
 
 @pytest.fixture

@@ -11,8 +11,7 @@ import pytest
 from harness.practice.store import Attempt
 from parry import Patient
 from parry.errors import ParryError
-from parry.interview import settings_of
-from parry.transcript import read_transcript
+from parry.records.transcript import read_transcript
 
 KIND = ["Hello, I'm Dr Lee.", "Why are you here?", "That sounds frightening.", "Any voices?"]
 RUDE = ["You are crazy.", "I don't believe you.", "Do you drink?", "How old are you?"]
@@ -31,7 +30,7 @@ def on(site, link):
 
 
 def equals_solo_run(transcript):
-    patient = Patient(**settings_of(transcript.header))
+    patient = Patient(**transcript.settings)
     solo = [patient.ask(turn.text) for turn in transcript.turns]
     return [(t.reply, t.emotions) for t in solo] == [
         (t.reply, t.emotions) for t in transcript.turns
@@ -93,7 +92,7 @@ def test_a_turn_that_cannot_be_saved_did_not_happen(serve_class, submit, move, m
     site = serve_class()
     move(link := submit(site.address, name="A"), KIND[0])
     with monkeypatch.context() as patch:
-        patch.setattr("parry.interview.append_turn", full)
+        patch.setattr("parry.records.interview.append_turn", full)
         assert move(link, RUDE[0]).status == 503
     assert len(move(link, KIND[1]).json["exchanges"]) == 2
     assert equals_solo_run(*transcripts(site))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from harness.report.ratings import Ratings
-from parry.tables import write_table
+from parry.records.tables import write_table
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from harness.study.intake import Entry
 from harness.study.rating import pairs_of, panel
 from harness.study.scales import SCALES
 from harness.study.store import FILE, Settings, open_study, unpack
-from parry.transcript import Header, Transcript
-from parry.turn import Signature, Turn
+from parry.records.transcript import Header, Transcript
+from parry.records.turn import Signature, Turn
 
 GIVEN = "SELECT rater, script, model FROM assignments JOIN interviews ON interview = id"
 

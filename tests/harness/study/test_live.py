@@ -8,8 +8,7 @@ from harness.study.rating import pairs_of
 from harness.study.store import FILE, unpack
 from harness.web.conversation import time_to_hold
 from parry import Patient
-from parry.interview import settings_of
-from parry.transcript import Transcript
+from parry.records.transcript import Transcript
 
 BOTH = ["How old are you?", "/end", "Do you hear voices?", "/end"]
 
@@ -46,7 +45,7 @@ def test_a_resumed_interview_is_the_same_as_an_unbroken_one(live_study, intervie
     assert "You are crazy." in interview(study, BOTH)
     [(blob,)] = study.rows("SELECT transcript FROM interviews WHERE id = 1")
     saved = unpack(study, blob, Transcript)
-    patient = Patient(**settings_of(saved.header))
+    patient = Patient(**saved.settings)
     assert len(saved.turns) == 3
     assert all(patient.ask(turn.text).reply == turn.reply for turn in saved.turns)
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.generate.brief import brief
 from parry import ParryError, Patient
-from parry.case.brief import brief
 from parry.case.folder import SHIPPED
 from parry.models import load_case
 
@@ -104,7 +104,7 @@ def test_a_file_as_a_teacher_saves_it_reads_the_same(new_case):
         '[Body.Sleep.Falling]\r\nsay = ["At once."]\r\n'
     )
     (new_case / "replies/a.toml").write_bytes(text.encode())
-    assert load_case(new_case).script.case.answers["body.sleep"].say == ("Like a log.",)
+    assert load_case(new_case).case.answers["body.sleep"].say == ("Like a log.",)
 
 
 @given(st.data())

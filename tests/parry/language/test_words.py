@@ -7,7 +7,7 @@ from parry.models import load_case
 
 @pytest.fixture(scope="module")
 def knowledge():
-    return load_case().script.knowledge
+    return load_case().knowledge
 
 
 def read(knowledge, text):

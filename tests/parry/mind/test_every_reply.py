@@ -3,14 +3,14 @@
 import pytest
 
 from parry import Patient
+from parry.case.meanings import FOLLOW_UP, topic_of
 from parry.case.parse import parse_meanings
 from parry.case.schema import pointer
-from parry.meanings import FOLLOW_UP, topic_of
 from parry.mind.answers import follow, tell
 from parry.models import load_case
 
 CASE = load_case()
-ANSWERS = CASE.script.case.answers
+ANSWERS = CASE.case.answers
 TOPICS = sorted({topic_of(name) for name in ANSWERS})
 
 

@@ -22,7 +22,7 @@ WEAPONS = "Do you have any weapons?"
 
 
 def affect():
-    return Affect(load_case().script.case.mind, Temperament(sensitivity=1))
+    return Affect(load_case().case.mind, Temperament(sensitivity=1))
 
 
 def test_a_provocation_moves_an_emotion_its_share_of_the_way_to_twenty():

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parry import MODELS, Patient, Turn
-from parry.transcript import append_turn, read_transcript
+from parry.records.transcript import append_turn, read_transcript
 
 OWN_DANGER = [
     "I want to kill myself",

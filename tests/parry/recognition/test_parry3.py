@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from parry import Patient
-from parry.meanings import within
+from parry.case.meanings import within
 from parry.models import load_case, load_model
 from parry.recognition import parry3 as assembly
 from parry.recognition.download import find_encoder
@@ -40,7 +40,7 @@ def test_each_stage_runs_only_when_the_one_before_is_unsure(text, stage, meaning
 
 
 def test_the_topic_under_discussion_is_a_prior():
-    knowledge = load_case().script.knowledge
+    knowledge = load_case().knowledge
     cascade = load_model(load_case(), "parry3").reader.recogniser
     clause = knowledge.rules.clause(("was", "there", "much", "shouting", "back", "then"), True)
 
@@ -54,7 +54,7 @@ def test_the_topic_under_discussion_is_a_prior():
 def unsure_turn(patient):
     """He is unsure of some vague question or other; which one depends on the examples."""
     for one, other in combinations(("plans", "places", "signs", "levels", "marks", "rules"), 2):
-        patient.replay(())
+        patient.restore(())
         if (turn := patient.ask(f"Were the {one} like the {other}?")).response == "clarify":
             return turn
     raise AssertionError("he was sure of every vague question")

@@ -11,7 +11,7 @@ from parry.language.lexicon import Lexicon
 from parry.language.words import Splitter
 from parry.models import load_case
 from parry.recognition.knowledge import read_examples
-from parry.recognition.patterns import Patterns, compile_tables
+from parry.recognition.parry2.patterns import Patterns, compile_tables
 
 WORDS = "you have sleep well kill yourself think crazy because work quit tired today believe i"
 EXAMPLES = {
@@ -28,7 +28,7 @@ EXAMPLES = {
 
 
 def build(order=None):
-    shipped = load_case().script.knowledge.language
+    shipped = load_case().knowledge.language
     meanings = {name: Meaning(examples=tuple(EXAMPLES[name])) for name in order or EXAMPLES}
     dictionary = dict.fromkeys(WORDS.split(), ()) | {"empty": ("do", "are")}
     language = replace(shipped, meanings=meanings, dictionary=dictionary, idioms={}, things={})

@@ -3,7 +3,7 @@
 import pytest
 
 from parry import Patient
-from parry.meanings import within
+from parry.case.meanings import within
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import sys
 import pexpect
 import pytest
 
-from parry.transcript import read_transcript
+from parry.records.transcript import read_transcript
 
 PROMPT = "Doctor:"
 UP = "\x1b[A"

@@ -1,0 +1,1 @@
+"""The guard for a user in danger."""

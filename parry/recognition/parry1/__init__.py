@@ -1,0 +1,1 @@
+"""`parry1`: topic keywords alone."""

@@ -1,0 +1,1 @@
+"""`parry2`: the paper's patterns."""
