@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from harness.report.names import composed, refuse_look_alikes
+from harness.names import composed, refuse_look_alikes
 from parry import MODELS
 from parry.errors import ParryError
 

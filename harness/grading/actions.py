@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
-from harness.grading.classroom import Graded, grade_class, grade_file
 from harness.grading.corrections import Correction, add_corrections, key_of
 from harness.grading.grade import Grade
 from harness.grading.passmark import cut_between, tried
+from harness.grading.ranking import Graded, grade_class, grade_file
 from harness.grading.rubric import Rubric
 from harness.grading.schema import PassMark
 from parry.case.source import suggestion

@@ -6,12 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
+from harness.names import refuse_look_alikes
 from harness.report import controls, intervals
 from harness.report.agreement import Agreement, agreement
 from harness.report.compare import Check, Comparison, check, compare_all
 from harness.report.controls import SuspectRater
 from harness.report.intervals import ROUNDING, Interval, Undefined
-from harness.report.names import refuse_look_alikes
 from harness.report.panel import Panel, means, panels
 from harness.report.ratings import Facts, Ratings, Scale
 from parry.errors import ParryError

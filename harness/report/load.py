@@ -1,11 +1,11 @@
-"""From a path, and what the user says of it, to ratings."""
+"""From a table, and what the user says of it, to ratings."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from harness.report.names import as_drawn, composed, confusion, look_alikes
+from harness.names import as_drawn, composed, confusion, look_alikes
 from harness.report.ratings import MODEL, PERSON, Facts, Ratings, Scale, scale_between
 from harness.report.scores import Scores, Span, read_scores
 from parry.errors import ParryError
@@ -28,17 +28,8 @@ ALIASES = {
 KINDS = {"": PERSON, "person": PERSON, "human": PERSON, "model": MODEL, "llm": MODEL}
 
 
-def is_study(path: Path) -> bool:
-    return path.is_dir() or path.suffix == ".sqlite"
-
-
-def load_ratings(path: Path, span: Span | None = None, missing: Sequence[str] = ()) -> Ratings:
-    """The ratings of a study, or of a table whose scale and codes for no answer may be known."""
-    if is_study(path):
-        from harness.study.results import study_ratings
-        from harness.study.store import open_study
-
-        return study_ratings(open_study(path))
+def table_ratings(path: Path, span: Span | None = None, missing: Sequence[str] = ()) -> Ratings:
+    """The ratings of a table, whose scale and codes for no answer may be known."""
     table = read_table(path, (*NAMES, "score"), OPTIONAL, ALIASES)
     return _from_table(table, read_scores(table, span, missing))
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from harness.names import composed
 from harness.report.controls import roles
 from harness.report.load import check_models
-from harness.report.names import composed
 from harness.report.panel import panels
 from harness.report.power import MAX_INTERVIEWS, Design, Spread, pilot_spread
 from harness.report.prose import frequency

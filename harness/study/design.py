@@ -10,7 +10,7 @@ from random import Random
 from msgspec.structs import replace
 
 from harness.generate.served import is_lost
-from harness.report.names import refuse_look_alikes
+from harness.names import refuse_look_alikes
 from harness.study.blinding import masked, name_pattern
 from harness.study.intake import Entry
 from harness.study.store import Db, Settings, new_study, pack, relative

@@ -12,7 +12,7 @@ from harness.generate.reasoning import without_reasoning
 from harness.generate.served import is_lost, names_in
 from harness.generate.speakers import name_of
 from harness.generate.systems import check_name
-from harness.report.names import composed
+from harness.names import composed
 from parry import MODELS
 from parry.dialogue import PERSON, read_any
 from parry.errors import ParryError

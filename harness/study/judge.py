@@ -10,7 +10,7 @@ from random import Random
 from harness.generate.endpoint import complete
 from harness.generate.served import FLAWS, served_in
 from harness.generate.systems import Endpoint, Sampling
-from harness.report.names import confusion, look_alikes
+from harness.names import confusion, look_alikes
 from harness.study.design import assign
 from harness.study.rating import Pair, Rating, context_of, pairs_of, save
 from harness.study.scales import Scale

@@ -11,13 +11,13 @@ from harness.generate.reasoning import without_reasoning
 from harness.generate.served import FLAWS, is_lost, names_in
 from harness.generate.speakers import Speaker
 from harness.generate.systems import Endpoint, NoReply, Ours, Sampling, System
+from harness.sittings.conversation import Action, Exchange, Refusal, View
 from harness.study.blinding import masked, name_pattern
 from harness.study.design import add_interview, share_out
 from harness.study.intake import Entry
 from harness.study.private import note_failure
 from harness.study.status import NO_REPLY
 from harness.study.store import Db, Live, Study
-from harness.web.conversation import Action, Exchange, Refusal, View
 from parry.errors import ParryError
 from parry.models import load_case
 from parry.patient import Patient

@@ -10,8 +10,8 @@ from secrets import token_hex
 
 import msgspec
 
+from harness.sittings.links import SECRET_FILE, secret_in
 from harness.study.store import Study
-from harness.web.links import SECRET_FILE, secret_in
 from parry.cli.terminal import plain
 from parry.records.files import read_bytes, replace
 from parry.records.folders import data_folder

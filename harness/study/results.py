@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import asdict, replace
 
 from harness.generate.served import cautions
+from harness.names import confusion, look_alikes
 from harness.report import ratings as report
-from harness.report.names import confusion, look_alikes
 from harness.study.scales import Scale
 from harness.study.status import Headed, Status, status_of
 from harness.study.store import Study, unpack

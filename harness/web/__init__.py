@@ -1,1 +1,1 @@
-"""The web server, and the pages on which people rate and interview."""
+"""The web server, and thin pages over a class or a study."""

@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from harness.pages import render
-from harness.web.conversation import Conversation, Refusal, time_to_hold
+from harness.sittings.conversation import Conversation, Refusal, time_to_hold
 from harness.web.server import as_json, body_of, holder_of
 from parry.records.turn import MAX_TURN_CHARACTERS
 

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from harness.web.links import Address
+from harness.web.address import Address
 
 MAX_BODY_BYTES = 64_000  # a turn of 4,000 characters, however it is encoded
 PER_LINK = 50  # requests a second

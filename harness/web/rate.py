@@ -10,9 +10,9 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from harness.pages import render
+from harness.sittings.conversation import Refusal
 from harness.study.rating import Rating, pairs_of, save
 from harness.study.store import Study
-from harness.web.conversation import Refusal
 from harness.web.server import as_json, body_of, holder_of
 
 PATH = "/rate"

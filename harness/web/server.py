@@ -22,9 +22,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from harness.pages import render
-from harness.web.conversation import Refusal
+from harness.sittings.conversation import Refusal
+from harness.web.address import LOCAL, Address
 from harness.web.guards import MAX_BODY_BYTES, guarded, refusal
-from harness.web.links import LOCAL, Address
 from parry.cli.terminal import plain
 from parry.errors import ParryError, explain
 

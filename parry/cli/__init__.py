@@ -18,17 +18,17 @@ SUBCOMMANDS = {
     "chat": ("parry.cli.commands.chat", "Interview the patient (the default)."),
     "ask": ("parry.cli.commands.ask", "Put turns to him from arguments or standard input."),
     "show": ("parry.cli.commands.show", "Print a transcript as Doctor: / Patient: text."),
-    "grade": ("harness.grading.commands", "Debrief an interview, or rank a class."),
-    "serve": ("harness.practice.commands", "Let a class interview him in a browser."),
+    "grade": ("harness.cli.grade", "Debrief an interview, or rank a class."),
+    "serve": ("harness.cli.serve", "Let a class interview him in a browser."),
     "case": ("parry.cli.commands.case", "Start a case of your own."),
     "check": ("parry.cli.commands.check", "Find the faults in a case."),
     "score": ("parry.cli.commands.score", "Measure recognition on labelled questions."),
     "typist": ("parry.cli.commands.typist", "Learn and tell apart typing profiles."),
-    "generate": ("harness.generate.commands", "Put scripts to several models."),
-    "study": ("harness.study.commands", "Run a blind study."),
-    "report": ("harness.report.commands", "Compare models from a study or a ratings table."),
-    "failures": ("harness.failures", "List a study's low-rated pairs by cause."),
-    "power": ("harness.report.commands", "Say how large a study must be."),
+    "generate": ("harness.cli.generate", "Put scripts to several models."),
+    "study": ("harness.cli.study", "Run a blind study."),
+    "report": ("harness.cli.report", "Compare models from a study or a ratings table."),
+    "failures": ("harness.cli.failures", "List a study's low-rated pairs by cause."),
+    "power": ("harness.cli.report", "Say how large a study must be."),
 }
 # Loading makes many objects and no garbage; at the default, collecting slows every start.
 GC_THRESHOLD = 200_000
@@ -37,7 +37,7 @@ OWN_OPTIONS = ("--help", "-h", "--version")
 
 def grading() -> ModuleType:
     """What `chat` and `check` need of the harness: debriefs, stations and checklist faults."""
-    return import_module("harness.grading.chat")
+    return import_module("harness.cli.chat")
 
 
 class Subcommands(click.Group):

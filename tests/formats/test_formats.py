@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from harness.classroom.course import key_for, open_course
+from harness.classroom.sitting import read_sitting
 from harness.grading.corrections import read_corrections
-from harness.practice.course import key_for, open_course
-from harness.practice.sitting import read_sitting
 from harness.study.live import read_sittings
 from harness.study.results import study_ratings
 from harness.study.store import open_study, unpack

@@ -13,9 +13,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from harness.generate.systems import Sampling, parse_systems
-from harness.study.serving import study_site
 from harness.study.store import open_study
 from harness.web.server import address_of, listen, server_for
+from harness.web.study import study_site
 from parry.records.transcript import Header, Transcript, write_transcript
 from parry.records.turn import Signature, Turn
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness.grading.chat import debrief_text, grading_faults, station_brief
+from harness.cli.chat import debrief_text, grading_faults, station_brief
 from harness.grading.page import debrief_html
 from parry.case.folder import read_folder
 from parry.errors import ParryError

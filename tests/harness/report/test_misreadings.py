@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
+from harness.names import look_alikes
 from harness.report.codes import evident_codes, possible_code
-from harness.report.names import look_alikes
 
 
 def scores(values, *others):

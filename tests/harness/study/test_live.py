@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.sittings.conversation import time_to_hold
 from harness.study.rating import pairs_of
 from harness.study.store import FILE, unpack
-from harness.web.conversation import time_to_hold
 from parry import Patient
 from parry.records.transcript import Transcript
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from harness.sittings.links import SECRET_FILE, token_for
 from harness.study.rating import Rating, pairs_of, save
 from harness.study.store import FILE, open_study
-from harness.web.links import SECRET_FILE, token_for
 
 FORMAT_1 = Path(__file__).parents[2] / "formats" / "1" / "study"
 

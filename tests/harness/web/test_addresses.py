@@ -2,9 +2,9 @@ from urllib.parse import urljoin
 
 import pytest
 
-from harness.practice.course import open_course
-from harness.practice.site import practice_app, student_path, teacher_path
-from harness.web.links import Address
+from harness.classroom.course import open_course
+from harness.web.address import Address
+from harness.web.classroom import practice_app, student_path, teacher_path
 
 PUBLIC = "https://school.example/parry"
 LOCAL, PROXIED, OPEN = Address(), Address(url=PUBLIC), Address(loopback=False)

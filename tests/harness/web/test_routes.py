@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from harness.sittings.links import SECRET_FILE
 from harness.study.store import FILE
 from harness.web.guards import BURST_SECONDS, Allowance
-from harness.web.links import SECRET_FILE
 from harness.web.server import listen, run, web_app
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from harness.cli.options import FILE_OR_FOLDER
 from harness.plurals import counted
 from parry.cli.commands.options import FOLDER, encoder_option, json_option
 from parry.cli.terminal import plain
@@ -66,7 +67,7 @@ def listing(found: "Diagnosis") -> Iterator[str]:
 
 
 @click.command()
-@click.argument("folder", metavar="STUDY", type=click.Path(exists=True, path_type=Path))
+@click.argument("folder", metavar="STUDY", type=FILE_OR_FOLDER)
 @click.option("--model", "models", metavar="NAME", multiple=True, help="List this model only.")
 @click.option("--low", type=float, help="List this mean, and worse.  [default: 5.0 on 0 to 9]")
 @click.option(

@@ -4,10 +4,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.classroom.course import Course
+from harness.classroom.store import Attempt
 from harness.grading.corrections import key_of
-from harness.practice.course import Course
-from harness.practice.store import Attempt
-from harness.web.conversation import Action, Exchange, Panel, View
+from harness.sittings.conversation import Action, Exchange, Panel, View
 from parry.errors import ParryError
 from parry.mind.affect import TOP
 from parry.records.trace import describe

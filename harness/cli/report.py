@@ -8,13 +8,28 @@ from pathlib import Path
 
 import click
 
-from harness.report.load import is_study, load_ratings, scale_of, with_controls
+from harness.cli.options import PATH
+from harness.report.load import scale_of, table_ratings, with_controls
+from harness.report.ratings import Ratings
+from harness.report.scores import Span
 from parry.cli.commands.options import Command, json_option
 from parry.errors import ParryError
 from parry.records.files import refuse_existing, replace
 
-PATH = click.Path(path_type=Path)
 SEVERAL = click.IntRange(2, 100_000)
+
+
+def is_study(path: Path) -> bool:
+    return path.is_dir() or path.suffix == ".sqlite"
+
+
+def load_ratings(path: Path, span: Span | None, missing: tuple[str, ...]) -> Ratings:
+    if not is_study(path):
+        return table_ratings(path, span, missing)
+    from harness.study.results import study_ratings
+    from harness.study.store import open_study
+
+    return study_ratings(open_study(path))
 
 
 def table_options(command: Command) -> Command:

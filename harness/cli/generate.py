@@ -1,7 +1,6 @@
 """`parry generate`: a transcript for each script and model."""
 
 import json
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -10,35 +9,11 @@ from typing import Any
 
 import click
 
+from harness.cli.options import FILE_OR_FOLDER, NEW_FOLDER, sampling_options
 from harness.plurals import counted
-from parry.cli.commands.options import Command, guard_option, json_option, patient_options
+from parry.cli.commands.options import guard_option, json_option, patient_options
 from parry.cli.terminal import plain, progress
 from parry.errors import ParryError
-
-FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
-NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
-
-
-class NumberRange(click.FloatRange):
-    """click's own range lets `nan` through."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if math.isnan(number := super().convert(value, param, ctx)):
-            self.fail("nan is not a number", param, ctx)
-        return number
-
-
-def sampling_options(command: Command) -> Command:
-    timeout = click.option(
-        "--timeout",
-        type=NumberRange(0, 3600, min_open=True),
-        default=60,
-        help="Seconds to wait for an outside system's reply.  [default: 60]",
-    )
-    temperature = click.option(
-        "--temperature", type=NumberRange(0, 2), help="For endpoints.  [default: their own]"
-    )
-    return timeout(temperature(command))
 
 
 def say_withheld(turns: Mapping[str, Sequence[int]]) -> None:

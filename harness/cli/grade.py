@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from harness.cli.options import NEW_FILE, PATH
 from parry.cli.commands.options import FOLDER, case_option, json_option
 from parry.cli.terminal import plain
 
 if TYPE_CHECKING:
-    from harness.grading.classroom import Results
+    from harness.grading.ranking import Results
     from harness.grading.rubric import Rubric
     from harness.grading.schema import PassMark
-
-PATH = click.Path(path_type=Path)
-NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def show_mark(mark: "PassMark", rubric: "Rubric", as_json: bool) -> None:
@@ -32,7 +30,7 @@ def show_mark(mark: "PassMark", rubric: "Rubric", as_json: bool) -> None:
 
 
 def show_results(results: "Results", several: bool, as_json: bool) -> None:
-    from harness.grading.classroom import as_record, class_text, ranks
+    from harness.grading.ranking import as_record, class_text, ranks
     from harness.grading.wording import short_debrief
 
     ranked = results.ranked
@@ -48,7 +46,7 @@ def save(
     results: "Results", rubric: "Rubric", html: Path | None, sheet: Path | None, several: bool
 ) -> None:
     from harness.grading.actions import page_paths, write_pages
-    from harness.grading.classroom import export
+    from harness.grading.ranking import export
     from parry.records.files import refuse_existing
 
     pages = page_paths(results.ranked, html, several) if html else []
@@ -101,8 +99,8 @@ def grade(
     The status is 1 if any file could not be graded.
     """
     from harness.grading import actions
-    from harness.grading.classroom import grade_class
     from harness.grading.corrections import default_record, read_corrections
+    from harness.grading.ranking import grade_class
     from harness.grading.rubric import load_rubric
     from harness.grading.simulate import simulated_mark
     from parry.models import load_case

@@ -7,9 +7,14 @@ from pathlib import Path
 
 import click
 
-from harness.generate.commands import FILE_OR_FOLDER, NEW_FOLDER, sampling_options
-from harness.study.new import new
-from harness.web.options import server_options
+from harness.cli.options import (
+    FILE_OR_FOLDER,
+    NEW_FILE,
+    NEW_FOLDER,
+    sampling_options,
+    server_options,
+)
+from harness.cli.study_new import new
 from parry.cli.commands.options import json_option
 from parry.cli.terminal import plain
 from parry.errors import ParryError
@@ -34,11 +39,11 @@ def interview(
     folder: Path, interviewer: str, models: list[str], timeout: float, temperature: float | None
 ) -> None:
     """Interview each model blind, in the terminal."""
+    from harness.cli.study_terminal import interview_in_terminal
     from harness.generate.systems import Sampling, parse_systems
     from harness.study.live import BlindInterviews, live_systems
     from harness.study.rating import interviewers, named
     from harness.study.store import open_study
-    from harness.study.terminal import interview_in_terminal
 
     opened = open_study(folder)
     if not opened.settings.live:
@@ -58,11 +63,11 @@ def rate(
     folder: Path, rater: str | None, model: str | None, timeout: float, temperature: float | None
 ) -> None:
     """Rate in the terminal, or have a language model rate."""
+    from harness.cli.study_terminal import rate_in_terminal
     from harness.generate.systems import Endpoint, Sampling, parse_system
     from harness.study.judge import rate_by_model
     from harness.study.rating import named, panel
     from harness.study.store import open_study
-    from harness.study.terminal import rate_in_terminal
 
     opened = open_study(folder)
     if rater and not model:
@@ -102,9 +107,9 @@ def serve(
     """Give each rater and interviewer a private link."""
     from harness.generate.systems import Sampling, parse_systems
     from harness.study.private import private_folder, secret_of
-    from harness.study.serving import study_site
     from harness.study.store import open_study
     from harness.web.server import address_of, listen, reached_at, run
+    from harness.web.study import study_site
 
     opened, systems = open_study(folder), parse_systems(models)
     with listen(host, port) as listener, ExitStack() as stack:
@@ -173,7 +178,7 @@ def status(folder: Path, as_json: bool) -> None:
 
 @study.command()
 @study_argument
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@click.option("--out", type=NEW_FILE, required=True)
 def ratings(folder: Path, out: Path) -> None:
     """Write every rating, with its model, to a CSV or xlsx."""
     from harness.study.results import RATINGS_HEADER, rating_rows

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from harness.practice.course import Course
-from harness.practice.sitting import AGAIN, END, START, Sitting, actions_of, read_sitting, view_of
-from harness.practice.store import Attempt
-from harness.web.conversation import Refusal, View
+from harness.classroom.course import Course
+from harness.classroom.sitting import AGAIN, END, START, Sitting, actions_of, read_sitting, view_of
+from harness.classroom.store import Attempt
+from harness.sittings.conversation import Refusal, View
 from parry.patient import Patient
 from parry.records.interview import Interview
 

@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.web.options import server_options
+from harness.cli.options import NEW_FOLDER, server_options
 from parry.cli.commands.options import FILE, json_option, model_option, seed_option, setting_options
 from parry.cli.terminal import plain
 
 if TYPE_CHECKING:
-    from harness.practice.course import Course
+    from harness.classroom.course import Course
 
 LINKS_FILE = "links.csv"
 
 
 def announce(course: "Course", base: str, as_json: bool) -> None:
-    from harness.grading.chat import grade_command
-    from harness.practice.site import student_path, teacher_path
+    from harness.grading.terms import grade_command
+    from harness.web.classroom import student_path, teacher_path
     from parry.records.tables import write_table
 
     folder = course.store.folder
-    grade = grade_command(folder, course.terms.case, course.terms.station)
+    grade = grade_command(folder, course.rubric)
     links = {name: base + student_path(course, key) for key, name in course.roster.items()}
     if links:
         sheet, teacher = course.store.private / LINKS_FILE, base + teacher_path(course)
@@ -46,7 +46,7 @@ def announce(course: "Course", base: str, as_json: bool) -> None:
 @click.option("--station", metavar="NAME", help="Set a timed exam station: psychosis or risk.")
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=NEW_FOLDER,
     help="The class's folder of transcripts.  [default: in your data folder]",
 )
 @server_options
@@ -68,10 +68,10 @@ def serve(
 
     With --roster, each student has a link and one attempt, and you release the debriefs.
     """
-    from harness.practice.course import open_course
-    from harness.practice.roster import read_roster
-    from harness.practice.site import practice_app
-    from harness.practice.store import default_folder
+    from harness.classroom.course import open_course
+    from harness.classroom.roster import read_roster
+    from harness.classroom.store import default_folder
+    from harness.web.classroom import practice_app
     from harness.web.server import address_of, listen, reached_at, run
 
     names = read_roster(roster) if roster else []

@@ -1,11 +1,9 @@
-"""Private links: the address they stand under, and the secret file they outlast a restart by."""
+"""Private links, and the secret file by which they outlast a restart."""
 
 import base64
 import hmac
 import secrets
-from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote, urlsplit
 
 from parry.errors import ParryError
 from parry.records.files import read_bytes, replace
@@ -13,22 +11,6 @@ from parry.records.files import read_bytes, replace
 SECRET_FILE = "links.secret"
 SECRET_BYTES = 32
 TOKEN_BYTES = 20
-
-
-@dataclass(frozen=True)
-class Address:
-    """How visitors reach a server: on loopback alone or not, and at the `url` of any proxy."""
-
-    loopback: bool = True
-    url: str | None = None
-
-    @property
-    def prefix(self) -> str:
-        """The path under which the proxy shows the pages."""
-        return quote(urlsplit(self.url or "").path.rstrip("/"), safe="/%~:@!$&'()*+,;=")
-
-
-LOCAL = Address()
 
 
 def secret_in(folder: Path) -> bytes:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.generate.commands import FILE_OR_FOLDER, NEW_FOLDER, NumberRange, say_withheld
+from harness.cli.generate import say_withheld
+from harness.cli.options import FILE_OR_FOLDER, NEW_FOLDER, NumberRange
 from parry.cli.commands.options import guard_option, json_option, setting_options
 from parry.cli.terminal import plain
 from parry.errors import ParryError

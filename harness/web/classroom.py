@@ -13,17 +13,17 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from harness.classroom.course import KEY_CHARACTERS, Course
+from harness.classroom.roster import MAX_NAME_CHARACTERS, MAX_STUDENTS, tidy_name
+from harness.classroom.sitting import DEBRIEF_PATH, read_sitting
+from harness.classroom.store import Attempt
+from harness.classroom.student import Student
 from harness.grading.corrections import default_record, read_corrections
 from harness.grading.page import debrief_html
 from harness.pages import render
 from harness.plurals import counted
-from harness.practice.course import KEY_CHARACTERS, Course
-from harness.practice.roster import MAX_NAME_CHARACTERS, MAX_STUDENTS, tidy_name
-from harness.practice.sitting import DEBRIEF_PATH, read_sitting
-from harness.practice.store import Attempt
-from harness.practice.student import Student
 from harness.web import chat
-from harness.web.links import LOCAL, Address
+from harness.web.address import LOCAL, Address
 from harness.web.server import holder_of, web_app
 from parry.errors import ParryError, explain
 

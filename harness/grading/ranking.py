@@ -1,4 +1,4 @@
-"""A class: every file graded, ranked, and laid out for the terminal, JSON and a spreadsheet."""
+"""Many interviews, graded, ranked, and laid out for the terminal, JSON and a spreadsheet."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -6,12 +6,13 @@ from contextlib import ExitStack, closing, contextmanager
 from starlette.types import ASGIApp
 
 from harness.generate.systems import Sampling, System
+from harness.sittings.links import token_for
 from harness.study.live import BlindInterviews, live_systems
 from harness.study.private import secret_of
 from harness.study.rating import interviewers, panel
 from harness.study.store import Study
 from harness.web import chat, rate
-from harness.web.links import LOCAL, Address, token_for
+from harness.web.address import LOCAL, Address
 from harness.web.server import web_app
 from parry.cli.terminal import progress
 

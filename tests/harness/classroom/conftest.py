@@ -5,8 +5,8 @@ from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
 
-from harness.practice.course import open_course
-from harness.practice.site import practice_app, student_path, teacher_path
+from harness.classroom.course import open_course
+from harness.web.classroom import practice_app, student_path, teacher_path
 
 
 @pytest.fixture

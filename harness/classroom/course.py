@@ -10,10 +10,10 @@ from pathlib import Path
 from secrets import randbelow
 from typing import Any
 
-from harness.grading.chat import station_brief
+from harness.classroom.store import Store, Terms, open_store
 from harness.grading.rubric import Rubric, load_rubric
-from harness.practice.store import Store, Terms, open_store
-from harness.web.links import secret_in, token_for
+from harness.grading.terms import brief_of
+from harness.sittings.links import secret_in, token_for
 from parry.cli.commands.chat import SEEDS
 from parry.models import load_case
 from parry.patient import Patient
@@ -101,8 +101,7 @@ def open_course(
     patient.ask("Hello, how have you been keepign?")  # the slip loads the speller too
     brief, seconds = "", None
     if rubric.station:
-        header = Header(signature=patient.signature, case_path=case_path)
-        brief, minutes = station_brief(header, rubric.station)
+        brief, minutes = brief_of(rubric)
         seconds = 60 * minutes
     terms = Terms(tuple(names), rubric.station, case_path)
     store, roster = open_store(folder, terms), {key_for(name): name for name in names}

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.practice.roster import TITLE, is_heading, read_roster
+from harness.classroom.roster import TITLE, is_heading, read_roster
 from parry.errors import ParryError
 from parry.records.tables import write_table
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 import click
 import msgspec
 
+from harness.sittings.conversation import Conversation, View, time_to_hold
 from harness.study.rating import Pair, Rating, context_of, pairs_of, save
 from harness.study.store import Study
-from harness.web.conversation import Conversation, View, time_to_hold
 from parry.cli.repl.screen import SEND, note, say, show_help
 from parry.errors import ParryError
 

@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 import pytest
 
-from harness.practice.store import Attempt
+from harness.classroom.store import Attempt
 from parry import Patient
 from parry.errors import ParryError
 from parry.records.transcript import read_transcript
@@ -52,7 +52,7 @@ def test_the_folder_holds_just_what_is_to_be_graded(serve_class, submit, move, o
 def test_students_at_once_equal_their_solo_runs_though_few_are_kept(
     serve_class, submit, move, monkeypatch
 ):
-    monkeypatch.setattr("harness.practice.course.PATIENTS_KEPT", 2)
+    monkeypatch.setattr("harness.classroom.course.PATIENTS_KEPT", 2)
     site = serve_class()
 
     def interview(script):
@@ -104,8 +104,8 @@ def test_a_bad_name_is_refused(serve_class, submit, name):
 
 
 def test_limits_on_students_and_turns(serve_class, submit, move, monkeypatch):
-    monkeypatch.setattr("harness.practice.site.MAX_STUDENTS", 1)
-    monkeypatch.setattr("harness.practice.student.MAX_TURNS", 1)
+    monkeypatch.setattr("harness.web.classroom.MAX_STUDENTS", 1)
+    monkeypatch.setattr("harness.classroom.student.MAX_TURNS", 1)
     link = submit(serve_class().address, name="A")
     assert submit(serve_class().address, name="B") == 403
     assert [move(link, text).status for text in KIND[:2]] == [200, 400]

@@ -1,0 +1,1 @@
+"""A class: its students, their attempts, and a teacher's corrections."""

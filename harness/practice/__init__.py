@@ -1,1 +1,0 @@
-"""The practice page: a class interviews the patient in a browser."""

@@ -1,0 +1,1 @@
+"""What a class and a study share: the sitting, its store, and private links."""
