@@ -1,110 +1,98 @@
 """What the students of one class have in common, and the links that keep them apart."""
 
 import hmac
-import threading
-from collections import OrderedDict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
-from secrets import randbelow
+from secrets import randbelow, token_hex
 from typing import Any
 
-from harness.classroom.store import Store, Terms, open_store
-from harness.grading.rubric import Rubric, load_rubric
+from harness.classroom.roster import MAX_STUDENTS
+from harness.classroom.store import Store, enrol, file_name
+from harness.grading.rubric import Rubric
 from harness.grading.terms import brief_of
-from harness.sittings.links import secret_in, token_for
-from parry.cli.commands.chat import SEEDS
-from parry.models import load_case
+from harness.sittings.bookings import Booking
+from harness.sittings.conversation import Refusal
+from harness.sittings.links import token_for
+from harness.sittings.sitting import Rules, Sitting, Venue
 from parry.patient import Patient
-from parry.records.interview import Interview
-from parry.records.transcript import Header, Transcript
+from parry.records.transcript import Header
 
-KEY_CHARACTERS = 12
+ID_CHARACTERS = 12
 TEACHER = "teacher"
-PATIENTS_KEPT = 400
-TRANSCRIPT_BYTES_KEPT = 20_000_000
-
-
-class Recent:
-    """The interviews last spoken in. Any other is replayed from its transcript when it is next."""
-
-    def __init__(self) -> None:
-        self.interviews: OrderedDict[str, Interview[Patient]] = OrderedDict()
-        self.lock = threading.Lock()
-
-    def take(self, key: str) -> Interview[Patient] | None:
-        with self.lock:
-            return self.interviews.pop(key, None)
-
-    def keep(self, key: str, interview: Interview[Patient]) -> None:
-        with self.lock:
-            self.interviews[key] = interview
-            size = sum(each.size for each in self.interviews.values())
-            while len(self.interviews) > PATIENTS_KEPT or size > TRANSCRIPT_BYTES_KEPT:
-                size -= self.interviews.popitem(last=False)[1].size
+SEEDS = 1_000_000
 
 
 @dataclass(frozen=True)
 class Course:
     store: Store
-    terms: Terms
+    venue: Venue
     rubric: Rubric
-    settings: Mapping[str, Any]  # the arguments of each `Patient`
+    settings: Mapping[str, Any]  # the arguments of each `Patient`, with the one loaded case
     secret: bytes
-    roster: Mapping[str, str]  # names by key; empty for free practice
+    roster: Mapping[str, str]  # names by id; empty for free practice
     listener: Patient  # whose guard hears every turn first
-    brief: str = ""
-    seconds: float | None = None  # the length of a station
-    recent: Recent = field(default_factory=Recent)
 
-    def token_of(self, key: str) -> str:
-        """A link holds its key, signed, so that no table of links is kept in memory."""
-        return key + token_for(self.secret, key)
+    def token_of(self, student: str) -> str:
+        """A link holds its student's id, signed, so that no table of links is kept."""
+        return student + token_for(self.secret, student)
 
-    def key_in(self, token: str) -> str | None:
-        key = token[:KEY_CHARACTERS]
-        signed = token.isascii() and hmac.compare_digest(token, self.token_of(key))
-        return key if signed and (not self.roster or key in self.roster) else None
+    def student_in(self, token: str) -> str | None:
+        student = token[:ID_CHARACTERS]
+        signed = token.isascii() and hmac.compare_digest(token, self.token_of(student))
+        return student if signed and (not self.roster or student in self.roster) else None
 
     @property
     def teacher_token(self) -> str:
         return token_for(self.secret, TEACHER)
 
-    def interview(self, student: str, path: Path, saved: Transcript | None) -> Interview[Patient]:
-        graded = bool(self.roster or self.terms.station)
+    def join(self, name: str) -> str:
+        """Take in a student for free practice, and give their id."""
+        student = token_hex(ID_CHARACTERS // 2)
+        with self.store.writing() as db:
+            if db.execute("SELECT count(*) FROM students").fetchone()[0] >= MAX_STUDENTS:
+                raise Refusal(f"this class has its {MAX_STUDENTS:,} links; tell your teacher")
+            enrol(db, {student: name})
+        return student
+
+    def new_booking(self, student: str, place: int) -> Booking:
+        model, seed = self.listener.signature.model, self.settings.get("seed")
+        return new_booking(model, seed, student, self.store.name_of(student), place)
+
+    def latest_sitting(self, student: str) -> Sitting:
+        """A first one is stored only when the student begins it."""
+        sittings = self.venue.sittings_of(student)
+        return sittings[-1] if sittings else Sitting(self.venue, self.new_booking(student, 1))
+
+    def meet(self, sitting: Sitting) -> tuple[Patient, Header]:
+        booking, saved = sitting.booking, sitting.transcript
+        shared: dict[str, Any] = {name: self.settings.get(name) for name in ("case", "encoder")}
+        # Asked for by another name than the server's own, a model would be loaded again.
+        is_own = booking.model == self.listener.signature.model
+        shared["model"] = self.settings.get("model") if is_own else booking.model
         if saved:
-            shared: dict[str, Any] = {k: self.settings.get(k) for k in ("case", "encoder")}
-            return Interview(Patient(**saved.settings | shared), path, saved, graded)
-        settings = dict(self.settings)
-        if settings.get("seed") is None:
-            settings["seed"] = randbelow(SEEDS)
-        patient = Patient(**settings)
-        station = {"station": self.terms.station} if self.terms.station else {}
-        details = {"student": student, **station}
-        header = Header(signature=patient.signature, case_path=self.terms.case, details=details)
-        return Interview(patient, path, Transcript(header, ()), graded)
+            return Patient.resuming(saved, **shared), saved.header
+        patient = Patient(**{**self.settings, **shared, "seed": booking.seed})
+        station = {"station": self.rubric.station} if self.rubric.station else {}
+        details = {"student": self.store.name_of(booking.interviewer), **station}
+        return patient, patient.header(id=booking.id, details=details)
 
 
-def key_for(name: str) -> str:
-    return sha256(name.casefold().encode()).hexdigest()[:KEY_CHARACTERS]
+def id_for(name: str) -> str:
+    """That of a student on a roster."""
+    return sha256(name.casefold().encode()).hexdigest()[:ID_CHARACTERS]
 
 
-def open_course(
-    folder: Path, names: list[str], station: str | None, settings: Mapping[str, Any]
-) -> Course:
-    """Every fault in the settings shows here, before a folder is made or a student comes."""
-    case_path = load_case(settings.get("case")).path
-    rubric = load_rubric(load_case(case_path), station)
-    settings = {**settings, "case": rubric.case}
-    patient = Patient(**{**settings, "seed": 0})
-    patient.ask("Hello, how have you been keepign?")  # the slip loads the speller too
-    brief, seconds = "", None
-    if rubric.station:
-        brief, minutes = brief_of(rubric)
-        seconds = 60 * minutes
-    terms = Terms(tuple(names), rubric.station, case_path)
-    store, roster = open_store(folder, terms), {key_for(name): name for name in names}
-    return Course(
-        store, terms, rubric, settings, secret_in(store.private), roster, patient, brief, seconds
+def new_booking(model: str, seed: int | None, student: str, name: str, place: int) -> Booking:
+    seed = randbelow(SEEDS) if seed is None else seed
+    return Booking(student, place, model, seed, file_name(student, name, place))
+
+
+def rules_for(rubric: Rubric, is_assignment: bool) -> Rules:
+    _, minutes = brief_of(rubric)
+    return Rules(
+        seconds=60 * minutes or None,
+        undo=not is_assignment,
+        goodbye_ends=not (is_assignment or rubric.station),
+        walk_out_ends=True,
     )

@@ -2,52 +2,70 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
+from harness.sittings.bookings import SITTINGS
+from harness.sittings.database import Database, Db, Schema
 from parry.errors import ParryError
-from parry.records.files import replace
 from parry.records.folders import data_folder
-from parry.records.formats import read_json
 from parry.records.transcript import SUFFIX
 
-FORMAT = 1
-TERMS_FILE = "class.json"
+FORMAT = 2
+TABLES = """
+-- A student's attempts are the sittings of which they are the interviewer.
+CREATE TABLE students (id TEXT PRIMARY KEY, name TEXT NOT NULL);
+-- `interview` is the id of a sitting.
+CREATE TABLE corrections (
+    interview TEXT NOT NULL, file TEXT NOT NULL, item TEXT NOT NULL, earned INTEGER NOT NULL,
+    reason TEXT NOT NULL, date TEXT NOT NULL, made REAL NOT NULL, id TEXT PRIMARY KEY);
+CREATE INDEX corrections_by_interview ON corrections (interview);
+CREATE TABLE debriefs AS SELECT 0 AS released;
+"""
+SCHEMA = Schema("class", b"PRRC", FORMAT, TABLES + SITTINGS)
 
 
-class Stored(msgspec.Struct, frozen=True, kw_only=True):
-    format: int = FORMAT
-
-
-class Terms(Stored, frozen=True):
+class Terms(msgspec.Struct, frozen=True):
     """What a folder was opened for. An assignment must not come back as free practice."""
 
     roster: tuple[str, ...] = ()
     station: str | None = None
-    case: str | None = None
+    case: str | None = None  # as `--case` must give it
 
 
-class Attempt(Stored, frozen=True):
-    """A student's latest attempt. Its turns are in its transcript."""
+@dataclass(frozen=True)
+class Store(Database):
+    @property
+    def private(self) -> Path:
+        return self.path.parent
 
-    student: str
-    number: int = 1
-    started: float | None = None  # by the wall clock, which a restart does not stop
-    ended: bool = False
+    @property
+    def folder(self) -> Path:
+        return self.private.parent
+
+    @property
+    def released(self) -> bool:
+        return bool(self.rows("SELECT 1 FROM debriefs WHERE released"))
+
+    def release(self, released: bool) -> None:
+        with self.writing() as db:
+            db.execute("UPDATE debriefs SET released = ?", [released])
+
+    def name_of(self, student: str) -> str:
+        if not (rows := self.rows("SELECT name FROM students WHERE id = ?", student)):
+            raise ParryError(f"the record of student {student} is missing", self.path)
+        return str(rows[0][0])
 
 
-Kind = TypeVar("Kind", bound=Stored)
+def store_in(folder: Path) -> Store:
+    return Store(folder / "private" / "class.sqlite", SCHEMA)
 
 
-def read_stored(path: Path, kind: type[Kind]) -> Kind:
-    return read_json(path, kind, FORMAT, "a file of a class")
-
-
-def write_stored(path: Path, value: Stored) -> None:
-    replace(path, msgspec.json.encode(value))
+def enrol(db: Db, names: Mapping[str, str]) -> None:
+    db.executemany("INSERT OR REPLACE INTO students VALUES (?, ?)", names.items())
 
 
 def slug(text: str) -> str:
@@ -55,49 +73,13 @@ def slug(text: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", unaccented.lower()))[:60]
 
 
-def default_folder(roster: Path | None, station: str | None, case: Path | None) -> Path:
+def file_name(student: str, name: str, place: int) -> str:
+    return f"{slug(name) or 'student'}-{student}-{place}{SUFFIX}"
+
+
+def default_folder(roster: Path | None, station: str | None, case: str | None) -> Path:
     kind = f"assignment {roster.stem}" if roster else "practice"
-    name = slug(f"{kind} {Path(case).resolve().name if case else ''} {station or ''}")
-    return data_folder() / "classes" / name
-
-
-@dataclass(frozen=True)
-class Store:
-    folder: Path
-
-    @property
-    def private(self) -> Path:
-        return self.folder / "private"
-
-    @property
-    def students(self) -> Path:
-        return self.private / "students"
-
-    @property
-    def released(self) -> bool:
-        return (self.private / "released").exists()
-
-    def release(self, released: bool) -> None:
-        if released:
-            replace(self.private / "released", b"")
-        else:
-            (self.private / "released").unlink(missing_ok=True)
-
-    def attempt_of(self, key: str) -> Attempt | None:
-        path = self.students / f"{key}.json"
-        return read_stored(path, Attempt) if path.exists() else None
-
-    def save(self, key: str, attempt: Attempt) -> None:
-        write_stored(self.students / f"{key}.json", attempt)
-
-    def places(self, key: str, attempt: Attempt) -> tuple[Path, Path]:
-        """Where a transcript lies if it has something to grade, and where until then."""
-        name = f"{slug(attempt.student) or 'student'}-{key}-{attempt.number}{SUFFIX}"
-        return self.folder / name, self.private / name
-
-    def transcript_path(self, key: str, attempt: Attempt) -> Path:
-        to_grade, blank = self.places(key, attempt)
-        return to_grade if to_grade.exists() else blank
+    return data_folder() / "classes" / slug(f"{kind} {Path(case or '').name} {station or ''}")
 
 
 def difference(old: Terms, new: Terms) -> str | None:
@@ -110,17 +92,7 @@ def difference(old: Terms, new: Terms) -> str | None:
     return "to another roster" if 2 * len(before & after) < len(before) else None
 
 
-def open_store(folder: Path, terms: Terms) -> Store:
-    store = Store(folder)
-    path = store.private / TERMS_FILE
-    if path.exists():
-        used = store.students.is_dir() and any(store.students.iterdir())
-        if (served := difference(read_stored(path, Terms), terms)) and used:
-            cause = f"this class was served {served}; serve it so again, or give a new --out FOLDER"
-            raise ParryError(cause, folder)
-    elif folder.exists() and any(p != store.private for p in folder.glob("[!.]*")):
-        raise ParryError("this folder holds other files; give a new or empty one", folder)
-    for each in (folder, store.private, store.students):
-        each.mkdir(mode=0o700, parents=True, exist_ok=True)
-    write_stored(path, terms)
-    return store
+def check_terms(old: Terms, new: Terms, folder: Path) -> None:
+    if served := difference(old, new):
+        cause = f"this class was served {served}; serve it so again, or give a new --out FOLDER"
+        raise ParryError(cause, folder)

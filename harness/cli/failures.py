@@ -9,7 +9,7 @@ import click
 
 from harness.cli.options import FILE_OR_FOLDER
 from harness.plurals import counted
-from parry.cli.commands.options import FOLDER, encoder_option, json_option
+from parry.cli.commands.options import encoder_option, json_option
 from parry.cli.terminal import plain
 
 if TYPE_CHECKING:
@@ -76,7 +76,9 @@ def listing(found: "Diagnosis") -> Iterator[str]:
     help="Whose scores to use.  [default: people's, if there are any]",
 )
 @click.option("--replay", is_flag=True, help="Ask again with today's case, and show what changed.")
-@click.option("--case", type=FOLDER, help="The case to edit and replay.  [default: the study's]")
+@click.option(
+    "--case", metavar="ID|DIR", help="The case to edit and replay.  [default: the study's]"
+)
 @encoder_option
 @json_option
 def failures(
@@ -85,7 +87,7 @@ def failures(
     low: float | None,
     rated_by: str | None,
     replay: bool,
-    case: Path | None,
+    case: str | None,
     encoder: Path | None,
     as_json: bool,
 ) -> None:

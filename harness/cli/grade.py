@@ -72,7 +72,7 @@ def save(
     "--corrections",
     "record",
     type=NEW_FILE,
-    help="Where corrections are kept.  [default: in your data folder]",
+    help="Where corrections are kept.  [default: in your data folder, and the class's]",
 )
 @click.option("--sound", type=FOLDER, help="Set a pass mark from these sound interviews,")
 @click.option("--unsound", type=FOLDER, help="and these unsound ones.")
@@ -80,7 +80,7 @@ def save(
 @json_option
 def grade(
     paths: tuple[Path, ...],
-    case: Path | None,
+    case: str | None,
     station: str | None,
     html: Path | None,
     sheet: Path | None,
@@ -98,9 +98,10 @@ def grade(
     The case and station are those given here, whatever a transcript says of itself.
     The status is 1 if any file could not be graded.
     """
+    from harness.classroom.corrections import find_corrections, keep_corrections
     from harness.grading import actions
-    from harness.grading.corrections import default_record, read_corrections
     from harness.grading.ranking import grade_class
+    from harness.grading.record import add_to_record, default_record, read_record
     from harness.grading.rubric import load_rubric
     from harness.grading.simulate import simulated_mark
     from parry.models import load_case
@@ -120,17 +121,22 @@ def grade(
     rubric = load_rubric(load_case(case), station)
     if record and not (correcting or record.exists()):
         raise click.UsageError(plain(f"there is no file of corrections at {record}"))
-    record = record or default_record()
     if correcting:
         verdicts = {name.lower(): name in credit for name in (*credit, *deny)}
-        actions.correct(paths[0], rubric, verdicts, reason, record)
-    corrections = read_corrections(record)
+        new = actions.new_corrections(
+            paths[0], rubric, verdicts, reason, record or default_record()
+        )
+        if record:
+            add_to_record(record, new)
+        else:
+            keep_corrections(paths[0], new)
+    find = read_record(record).of if record else find_corrections()
     if sound and unsound:
-        show_mark(actions.teachers_mark(sound, unsound, rubric, corrections), rubric, as_json)
+        show_mark(actions.teachers_mark(sound, unsound, rubric, find), rubric, as_json)
     elif simulate:
         show_mark(simulated_mark(rubric), rubric, as_json)
     else:
-        results = grade_class(paths, rubric, corrections)
+        results = grade_class(paths, rubric, find)
         show_results(results, several, as_json)
         if results.ranked:
             save(results, rubric, html, sheet, several)

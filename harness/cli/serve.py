@@ -23,7 +23,7 @@ def announce(course: "Course", base: str, as_json: bool) -> None:
 
     folder = course.store.folder
     grade = grade_command(folder, course.rubric)
-    links = {name: base + student_path(course, key) for key, name in course.roster.items()}
+    links = {name: base + student_path(course, id) for id, name in course.roster.items()}
     if links:
         sheet, teacher = course.store.private / LINKS_FILE, base + teacher_path(course)
         write_table(sheet, ("name", "link"), links.items(), overwrite=True)
@@ -68,15 +68,19 @@ def serve(
 
     With --roster, each student has a link and one attempt, and you release the debriefs.
     """
-    from harness.classroom.course import open_course
+    from harness.classroom.opening import open_course
     from harness.classroom.roster import read_roster
     from harness.classroom.store import default_folder
-    from harness.web.classroom import practice_app
+    from harness.grading.terms import case_argument
+    from harness.web.classroom import class_app
     from harness.web.server import address_of, listen, reached_at, run
+    from parry.models import load_case
 
     names = read_roster(roster) if roster else []
-    folder = out or default_folder(roster, station, settings["case"])
-    with listen(host, port) as listener:
-        course = open_course(folder.absolute(), names, station, settings)
+    folder = out or default_folder(roster, station, case_argument(load_case(settings["case"])))
+    with (
+        listen(host, port) as listener,
+        open_course(folder.absolute(), names, station, settings) as course,
+    ):
         announce(course, url or address_of(listener), as_json)
-        run(practice_app(course, reached_at(listener, url)), listener, proxied=bool(url))
+        run(class_app(course, reached_at(listener, url)), listener, proxied=bool(url))

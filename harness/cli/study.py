@@ -1,7 +1,7 @@
 """`parry study`: make a blind study, hold its interviews, and collect its ratings."""
 
 import json
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
@@ -41,17 +41,15 @@ def interview(
     """Interview each model blind, in the terminal."""
     from harness.cli.study_terminal import interview_in_terminal
     from harness.generate.systems import Sampling, parse_systems
-    from harness.study.live import BlindInterviews, live_systems
+    from harness.study.interviewer import Interviewer
+    from harness.study.live import open_ward
     from harness.study.rating import interviewers, named
     from harness.study.store import open_study
 
     opened = open_study(folder)
-    if not opened.settings.live:
-        raise ParryError("this study was made without --interviewers and --model", folder)
-    name = named(interviewer, interviewers(opened), "interviewer")
-    systems = live_systems(opened.settings.live, parse_systems(models))
-    with closing(BlindInterviews(opened, name, systems, Sampling(timeout, temperature))) as blind:
-        interview_in_terminal(blind)
+    with open_ward(opened, parse_systems(models), Sampling(timeout, temperature)) as ward:
+        name = named(interviewer, interviewers(opened), "interviewer")
+        interview_in_terminal(Interviewer(ward, name))
 
 
 @study.command()

@@ -30,6 +30,7 @@ def plan_live(
     from harness.generate.speakers import Speaker
     from harness.generate.systems import Ours, Sampling, parse_systems
     from harness.study.store import Live, relative
+    from parry.models import load_case
 
     systems = parse_systems(models)
     if len(systems) < 2:
@@ -39,7 +40,11 @@ def plan_live(
     ours = {system.name: system.model if isinstance(system, Ours) else None for system in systems}
     if pause is None:
         pause = PAUSE if all(ours.values()) else OUTSIDE_PAUSE
-    places = {name: relative(settings[name], folder) for name in ("case", "encoder")}
+    case = load_case(settings["case"])
+    places = {
+        "case": relative(case.path, folder) or case.id,
+        "encoder": relative(settings["encoder"], folder),
+    }
     return Live(ours, pause, **(settings | places))
 
 

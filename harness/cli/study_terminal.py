@@ -11,7 +11,7 @@ from harness.sittings.conversation import Conversation, View, time_to_hold
 from harness.study.rating import Pair, Rating, context_of, pairs_of, save
 from harness.study.store import Study
 from parry.cli.repl.screen import SEND, note, say, show_help
-from parry.errors import ParryError
+from parry.errors import ParryError, explain
 
 BACK = ("b", "\x1b[D", "\x1bOD", "\xe0K", "\x7f", "\x08")
 ONWARD = ("n", "\x1b[C", "\x1bOC", "\xe0M")
@@ -92,22 +92,19 @@ def take_turn(conversation: Conversation, line: str) -> None:
     started = time.monotonic()
     try:
         conversation.say(line)
+        reply = conversation.view().exchanges[-1].reply
     finally:
         time.sleep(time_to_hold(time.monotonic() - started, conversation.pause))
-    say(f"Patient: {conversation.view().exchanges[-1].reply}", "cyan")
+    say(f"Patient: {reply}", "cyan")
 
 
 def interview_in_terminal(conversation: Conversation) -> None:
+    """A disk that fails stops nothing, as a later line may need the guard."""
     help_line = conversation.listener.case.person.help_line
-    read, title, held = line_source(help_line), None, ""
+    read, view, held = line_source(help_line), conversation.view(), ""
     note(help_line)
-    while True:
-        view = conversation.view()
-        if view.title != title:
-            show_view(view)
-        title = view.title
-        if not (view.listening or view.actions):
-            return
+    show_view(view)
+    while view.listening or view.actions:
         try:
             line = (read() if view.listening else input("Your answer: ")).strip()
             if line.lower() == "/quit":
@@ -123,7 +120,10 @@ def interview_in_terminal(conversation: Conversation) -> None:
                 conversation.act(line.lower().removeprefix("/"))
             elif line:
                 take_turn(conversation, line)
+            title, view = view.title, conversation.view()
+            if view.title != title:
+                show_view(view)
         except EOFError:
             return
-        except ParryError as error:
-            say(str(error), "red")
+        except (ParryError, OSError) as error:
+            say(explain(error), "red")

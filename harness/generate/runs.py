@@ -44,7 +44,7 @@ class Run:
 
     def start(self) -> tuple[Speaker, Header]:
         speaker = Speaker(self.system, self.settings, self.sampling)
-        return speaker, speaker.header(self.script, speaker.patient.header().case_path)
+        return speaker, speaker.header(script=self.script)
 
 
 @dataclass(frozen=True)
@@ -149,10 +149,10 @@ def perform(run: Run) -> str | None:
     speaker, header = run.start()
     draft, turns = open_draft(run, header) if isinstance(run.system, Endpoint) else (None, [])
     with closing(speaker):
-        speaker.resume(turns)
+        speaker.restore(turns)
         for line in run.lines[len(turns) :]:
             try:
-                turns.append(speaker.ask(line))
+                turns.append(speaker.ask(line, guard=False))
             except NoReply as error:
                 raise NoReply(f"turn {len(turns) + 1}: {error}") from None
             if draft:

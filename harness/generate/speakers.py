@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -24,7 +24,7 @@ from harness.generate.systems import (
     System,
 )
 from parry.patient import Patient
-from parry.records.transcript import Header
+from parry.records.transcript import Header, Transcript
 from parry.records.turn import Signature, Turn
 
 SECONDS_FOR_A_STRAY_LINE = 0.05
@@ -39,30 +39,41 @@ def name_of(header: Header) -> str:
 class Speaker:
     """`settings` are `Patient`'s. Nothing outside is started or called before the first turn."""
 
-    def __init__(self, system: System, settings: Mapping[str, Any], sampling: Sampling) -> None:
+    def __init__(
+        self,
+        system: System,
+        settings: Mapping[str, Any],
+        sampling: Sampling,
+        saved: Transcript | None = None,
+    ) -> None:
         self.system, self.sampling = system, sampling
+        given = {name: value for name, value in settings.items() if value is not None}
         # For an outside system, he only supplies the facts.
-        self.patient = Patient(system.model if isinstance(system, Ours) else "eliza", **settings)
+        given["model"] = system.model if isinstance(system, Ours) else "eliza"
+        self.patient = Patient.resuming(saved, **given) if saved else Patient(**given)
         self.seed = self.patient.signature.seed or 0
         self.prompt = "" if isinstance(system, Ours) else brief(self.patient)
         self.heard: list[Turn] = []
         self.process: Process | None = None
 
-    def header(self, script: str, case_path: str | None) -> Header:
-        system, signature = self.system, self.patient.signature
-        details: dict[str, Any]
+    @property
+    def signature(self) -> Signature:
+        if isinstance(self.system, Ours):
+            return self.patient.signature
+        return replace(self.patient.signature, model=self.system.name, temperament=None)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        system = self.system
         if isinstance(system, Ours):
-            details = {} if system.name == system.model else {"name": system.name}
-        else:
-            signature = Signature(
-                system.name, signature.version, None, signature.case, self.seed, signature.date
-            )
-            details = {"prompt": self.prompt}
-            if isinstance(system, Command):
-                details["command"] = shlex.join(system.words)
-            else:
-                details |= asdict(system) | {"temperature": self.sampling.temperature}
-        return Header(signature=signature, script=script, case_path=case_path, details=details)
+            return {} if system.name == system.model else {"name": system.name}
+        if isinstance(system, Command):
+            return {"prompt": self.prompt, "command": shlex.join(system.words)}
+        return {"prompt": self.prompt, **asdict(system), "temperature": self.sampling.temperature}
+
+    def header(self, **fields: Any) -> Header:
+        header = self.patient.header(details=self.details, **fields)
+        return replace(header, signature=self.signature)
 
     def warm_up(self) -> None:
         """Load all that a first turn would, at the cost of this speaker's own interview."""
@@ -70,15 +81,15 @@ class Speaker:
         if isinstance(self.system, Endpoint):
             _ = client_at(self.system.url, key_of(self.system)).chat.completions
 
-    def resume(self, turns: Sequence[Turn]) -> None:
-        self.heard = [turn for turn in turns if not turn.is_marker]
+    def restore(self, turns: Iterable[Turn]) -> None:
+        self.close()  # a command cannot forget, so it is started again
+        self.heard = list(turns)
         if isinstance(self.system, Ours):
-            self.patient.restore(turns)
+            self.patient.restore(self.heard)
 
-    def ask(self, text: str) -> Turn:
-        """The caller asks the guard first."""
-        turn = self.patient.ask(text, guard=False)
-        if isinstance(self.system, Ours):
+    def ask(self, text: str, guard: bool = True) -> Turn:
+        turn = self.patient.ask(text, guard)
+        if isinstance(self.system, Ours) or turn.route == "crisis":
             return turn
         answered = self.outside_turn(self.system, turn.text)
         if not (answered.reply or answered.flaw):
@@ -117,3 +128,4 @@ class Speaker:
     def close(self) -> None:
         if self.process:
             self.process.close()
+        self.process = None

@@ -1,13 +1,14 @@
-"""What `parry grade` does besides grading: record corrections, write pages, set a pass mark."""
+"""What `parry grade` does besides grading: make corrections, write pages, set a pass mark."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import datetime
 from pathlib import Path
 
-from harness.grading.corrections import Correction, add_corrections, key_of
+from harness.grading.corrections import Correction
 from harness.grading.grade import Grade
 from harness.grading.passmark import cut_between, tried
-from harness.grading.ranking import Graded, grade_class, grade_file
+from harness.grading.ranking import Find, Graded, grade_class, grade_file
+from harness.grading.record import key_of, place_of
 from harness.grading.rubric import Rubric
 from harness.grading.schema import PassMark
 from parry.case.source import suggestion
@@ -17,18 +18,24 @@ from parry.errors import ParryError
 from parry.records.files import replace
 
 
-def correct(
+def new_corrections(
     path: Path, rubric: Rubric, verdicts: Mapping[str, bool], reason: str, record: Path
-) -> None:
-    """Record that each of these items was earned, or was not."""
-    names = [mark.name for mark in grade_file(path, rubric, ()).marks]
+) -> list[Correction]:
+    """That each of these items was earned, or was not."""
+    names = [mark.name for mark in grade_file(path, rubric, lambda *_: ()).marks]
     for name in verdicts:
         if name not in names:
             hint = suggestion(name, names) or f"; its items are {', '.join(names)}"
             raise ParryError(f"this interview is not marked on {name!r}{hint}", path)
-    key, today, reason = key_of(read_any(path)), date.today().isoformat(), " ".join(reason.split())
-    new = [Correction(key, path.name, *verdict, reason, today) for verdict in verdicts.items()]
-    add_corrections(record, new)
+    transcript, now, reason = read_any(path), datetime.now(), " ".join(reason.split())
+    interview = transcript.header.id or key_of(transcript.spoken)
+    place = None if transcript.header.id else place_of(path, transcript, record)
+    return [
+        Correction(
+            interview, path.name, *verdict, reason, f"{now.date()}", now.timestamp(), place=place
+        )
+        for verdict in verdicts.items()
+    ]
 
 
 def page_paths(ranked: Sequence[Graded], target: Path, several: bool) -> list[Path]:
@@ -54,13 +61,11 @@ def write_pages(ranked: Sequence[Graded], paths: Sequence[Path]) -> None:
         replace(path, page_of(each.grade).encode(errors="replace"), private=False)
 
 
-def teachers_mark(
-    sound: Path, unsound: Path, rubric: Rubric, corrections: Sequence[Correction]
-) -> PassMark:
+def teachers_mark(sound: Path, unsound: Path, rubric: Rubric, find: Find) -> PassMark:
     """The mark between a teacher's own groups. A file left out would shift it, so none may be."""
 
     def graded(folder: Path) -> list[Grade]:
-        results = grade_class([folder], rubric, corrections)
+        results = grade_class([folder], rubric, find)
         if results.unread or not results.ranked:
             raise ParryError("\n".join(results.unread.values()) or f"{folder} has no transcript")
         return [each.grade for each in results.ranked]

@@ -2,56 +2,38 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
+from secrets import token_hex
 
 import msgspec
 
 from harness.grading.marks import Mark
-from parry.records import files
-from parry.records.cache import fingerprint
-from parry.records.folders import data_folder
-from parry.records.formats import Stamp, read_json
-from parry.records.transcript import Transcript
 
-FORMAT = 1
+
+class Place(msgspec.Struct, frozen=True):
+    """Where a file lay when it was corrected."""
+
+    path: str  # from the record's folder, so that the two can be copied together
+    inode: int  # with the time, this outlasts a move, and no copy has both
+    modified: int
+    turns: int
 
 
 class Correction(msgspec.Struct, frozen=True):
-    interview: str  # its key, which survives moving or renaming the file
+    interview: str  # its id, or for a file without one, the key of its turns
     file: str
     item: str
     earned: bool
     reason: str
     date: str
+    # Format 1 has none of these.
+    made: float = 0  # by the clock, as a class and a record may each hold some
+    id: str = msgspec.field(default_factory=lambda: token_hex(8))
+    place: Place | None = None  # only for a file without an id
 
 
-class Record(Stamp):
-    corrections: list[Correction]
-
-
-def default_record() -> Path:
-    return data_folder() / "corrections.json"
-
-
-def key_of(transcript: Transcript) -> str:
-    return fingerprint([msgspec.json.encode([(t.text, t.reply) for t in transcript.turns])])
-
-
-def read_corrections(path: Path) -> list[Correction]:
-    if not path.exists():
-        return []
-    return read_json(path, Record, FORMAT, "a file of corrections").corrections
-
-
-def add_corrections(path: Path, new: Iterable[Correction]) -> None:
-    """Earlier corrections stay on record, and the last for an item holds."""
-    record = Record(FORMAT, [*read_corrections(path), *new])
-    path.parent.mkdir(parents=True, exist_ok=True)
-    files.replace(path, msgspec.json.format(msgspec.json.encode(record)))
-
-
-def corrected(marks: list[Mark], key: str, corrections: Iterable[Correction]) -> list[Mark]:
-    latest = {each.item: each for each in corrections if each.interview == key}
+def corrected(marks: list[Mark], corrections: Iterable[Correction]) -> list[Mark]:
+    """An interview's marks, given its own corrections. The last for an item holds."""
+    latest = {each.item: each for each in sorted(corrections, key=lambda each: each.made)}
 
     def overrule(mark: Mark, correction: Correction) -> Mark:
         reason = f"{correction.reason} ({correction.date})"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from harness.grading.corrections import Correction, corrected, key_of
+from harness.grading.corrections import Correction, corrected
 from harness.grading.hearing import Turns, cautions, graded_turns
 from harness.grading.marks import Mark, mark_checklist
 from harness.grading.procedure import Order, judge_order
@@ -125,5 +125,5 @@ def grade_interview(
     transcript: Transcript, rubric: Rubric, corrections: Iterable[Correction] = ()
 ) -> Grade:
     turns = graded_turns(transcript, rubric)
-    marks = corrected(mark_checklist(turns, rubric), key_of(transcript), corrections)
+    marks = corrected(mark_checklist(turns, rubric), corrections)
     return Grade(transcript.header, rubric, turns, marks, judge_technique(turns, rubric))

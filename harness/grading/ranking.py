@@ -1,7 +1,7 @@
 """Many interviews, graded, ranked, and laid out for the terminal, JSON and a spreadsheet."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,13 +15,15 @@ from parry.cli.terminal import progress
 from parry.dialogue import read_any
 from parry.errors import ParryError, explain
 from parry.records.tables import TABLES, Cell, read_table, write_table
-from parry.records.transcript import SUFFIX
+from parry.records.transcript import SUFFIX, Transcript
 
 # Work handed in as one of these is named as unread, so that no student is passed over in silence.
 DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")
 SUFFIXES = (SUFFIX, ".txt", ".md", *TABLES, *DOCUMENTS)
 COLUMNS = ("rank", "student", "transcript", "score", "result", "coverage", "procedure", "technique")
 MOST_MISSED = 8
+
+Find = Callable[[Path, Transcript], Sequence[Correction]]  # an interview's own corrections
 
 
 class Graded(NamedTuple):
@@ -45,23 +47,22 @@ def is_export(path: Path) -> bool:
         return False
 
 
-def grade_file(path: Path, rubric: Rubric, corrections: Sequence[Correction]) -> Grade:
+def grade_file(path: Path, rubric: Rubric, find: Find) -> Grade:
     if path.suffix.lower() in DOCUMENTS:
         raise ParryError("save it as plain text (.txt), with Doctor: and Patient: lines", path)
     transcript = read_any(path)
+    corrections = find(path, transcript)
     try:
         return grade_interview(transcript, rubric, corrections)
     except ParryError as error:
         raise ParryError(str(error), path) from None
 
 
-def grade_class(
-    paths: Iterable[Path], rubric: Rubric, corrections: Sequence[Correction] = ()
-) -> Results:
+def grade_class(paths: Iterable[Path], rubric: Rubric, find: Find) -> Results:
     graded, unread, files = [], {}, files_in(paths, SUFFIXES)
     for path in progress(files, "Grading", len(files)) if len(files) > 1 else files:
         try:
-            graded.append(Graded(path, grade_file(path, rubric, corrections)))
+            graded.append(Graded(path, grade_file(path, rubric, find)))
         except (ParryError, OSError) as error:
             if len(files) == 1 or not is_export(path):
                 unread[path] = explain(error)

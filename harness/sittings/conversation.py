@@ -1,5 +1,6 @@
-"""What the chat page needs of an interview, whatever the interview is for."""
+"""What a page or a terminal needs of an interviewer's sittings, whatever they are for."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 import msgspec
@@ -64,6 +65,11 @@ class Conversation(Protocol):
     def say(self, text: str) -> None: ...
 
     def act(self, name: str) -> None: ...
+
+
+def check_offered(name: str, actions: Iterable[Action]) -> None:
+    if name not in [action.name for action in actions]:
+        raise Refusal("that cannot be done now")
 
 
 def time_to_hold(elapsed: float, pause: float) -> float:

@@ -11,9 +11,9 @@ SHORTEST_NAME = 3
 
 def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
     """Finds the names. An everyday word, such as `old` or `random`, is one only in capitals."""
-    script = load_case().script
-    is_word = script.knowledge.compiled.vocabulary.english.__contains__
-    his_own = script.case.person.name.lower().split()
+    loaded = load_case()
+    is_word = loaded.knowledge.compiled.vocabulary.english.__contains__
+    his_own = loaded.case.person.name.lower().split()
     forms = []
     for name in sorted({"parry", *map(str.lower, names)}, key=lambda name: (-len(name), name)):
         if len(name) < SHORTEST_NAME or name in his_own or not re.search(r"[^\W\d]", name):

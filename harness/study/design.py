@@ -11,11 +11,13 @@ from msgspec.structs import replace
 
 from harness.generate.served import is_lost
 from harness.names import refuse_look_alikes
+from harness.sittings.bookings import Booking, book
+from harness.sittings.database import Db
 from harness.study.blinding import masked, name_pattern
 from harness.study.intake import Entry
-from harness.study.store import Db, Settings, new_study, pack, relative
+from harness.study.store import Settings, new_study, pack, relative
 from parry.errors import ParryError
-from parry.records.transcript import Transcript
+from parry.records.transcript import SUFFIX, Transcript
 
 CODE_LETTERS = "bcdfghjkmnpqrstvwxz"  # no word, number or date, so that spreadsheets leave it be
 CODE_LENGTH = 10
@@ -42,9 +44,8 @@ def counterbalanced(count: int) -> list[list[int]]:
 
 
 def add_interview(db: Db, entry: Entry, names: re.Pattern[str], chance: Random) -> list[Leak]:
-    header, turns = entry.transcript.header, entry.transcript.spoken
-    # Details may hold a student's name, or a command with the paths of this machine.
-    stored = Transcript(replace(header, details={}), turns)
+    turns = entry.transcript.spoken
+    stored = Transcript(entry.transcript.header, turns)
     interview = db.execute(
         "INSERT INTO interviews VALUES (NULL, ?, ?, ?)", (entry.script, entry.model, pack(stored))
     ).lastrowid
@@ -83,15 +84,19 @@ def share_out(db: Db, per_interview: int | None, chance: Random) -> None:
         assign(db, chosen, block, chance)
 
 
+def live_file(interviewer: str, place: int) -> str:
+    return f"{interviewer}-{place}{SUFFIX}"
+
+
 def add_interviewers(db: Db, models: Sequence[str], count: int, chance: Random) -> None:
     models, orders = chance.sample(models, len(models)), counterbalanced(len(models))
     # Shuffled, so that one interviewer's order says nothing of a neighbour's.
     rows = chance.sample(range(count), count)
     for name, row in zip(numbered("interviewer", count), rows, strict=True):
-        db.execute("INSERT INTO interviewers VALUES (?, ?, NULL)", (name, chance.getrandbits(31)))
-        order = enumerate(orders[row % len(orders)], 1)
-        sittings = ((name, place, models[model]) for place, model in order)
-        db.executemany("INSERT INTO sittings VALUES (?, ?, ?, NULL, 0)", sittings)
+        seed = chance.getrandbits(31)
+        db.execute("INSERT INTO interviewers VALUES (?, ?, NULL)", (name, seed))
+        for place, model in enumerate(orders[row % len(orders)], 1):
+            book(db, Booking(name, place, models[model], seed, live_file(name, place)))
 
 
 def check_design(settings: Settings, entries: Sequence[Entry], raters: int, live: int) -> None:
@@ -126,7 +131,8 @@ def build_study(
             db.execute("INSERT INTO raters (name) VALUES (?)", [name])
         for entry in entries:
             header = entry.transcript.header
-            header = replace(header, case_path=relative(header.case_path, folder))
+            # Details may hold a student's name, or a command with the paths of this machine.
+            header = replace(header, case_path=relative(header.case_path, folder), details={})
             moved = Entry(
                 entry.source, entry.script, entry.model, replace(entry.transcript, header=header)
             )

@@ -11,12 +11,13 @@ import msgspec
 from harness.study.results import report_scale
 from harness.study.store import Study, unpack
 from parry import MODELS
-from parry.case.folder import LANGUAGE, Folder, read_folder
+from parry.case.folder import LANGUAGE, Folder
 from parry.case.meanings import lineage
 from parry.case.parse import INNER_TABLES, REPLIES, TOPICS
 from parry.case.source import Source
 from parry.cli.terminal import progress
 from parry.errors import ParryError
+from parry.models import LoadedCase, load_case
 from parry.patient import CONTROLS, Patient
 from parry.records.trace import describe
 from parry.records.transcript import Transcript
@@ -108,7 +109,15 @@ class CaseIndex:
         return {what: where for what, where in places.items() if where}
 
 
-def replay(transcript: Transcript, case: Path | None, encoder: Path | None) -> list[Replayed]:
+def own_case(study: Study, transcript: Transcript) -> Path | str | None:
+    """The folder that a transcript's case was in, or else the shipped case that it names."""
+    folder = study.beside(transcript.header.case_path)
+    if folder and not folder.is_dir():
+        raise ParryError("the study's case is no longer here; give it with --case", folder)
+    return folder or transcript.settings["case"]
+
+
+def replay(transcript: Transcript, case: LoadedCase, encoder: Path | None) -> list[Replayed]:
     """The whole interview is put to him again, as each reply depends on those before it."""
     settings = transcript.settings
     settings.update(case=case, encoder=encoder)
@@ -138,7 +147,7 @@ def diagnose(
     rated_by: str | None = None,
     low: float | None = None,
     again: bool = False,
-    case: Path | None = None,
+    case: str | None = None,
     encoder: Path | None = None,
 ) -> Diagnosis:
     scale, rated_by = report_scale(study.settings.scale), kind_of_rater(study, rated_by)
@@ -153,7 +162,7 @@ def diagnose(
     for interview, *row in rated:
         if scale.sign * (row[4] - low) <= 0:
             poor.setdefault(interview, []).append(tuple(row))
-    index_of = cache(lambda path: CaseIndex(read_folder(path)))
+    index_of = cache(lambda loaded: CaseIndex(loaded.folder))
     failures, left_out = [], 0
     for interview, rows in progress(poor.items(), "Reading interviews", len(poor)):
         [(blob,)] = study.rows("SELECT transcript FROM interviews WHERE id = ?", interview)
@@ -163,10 +172,8 @@ def diagnose(
             left_out += len(rows)
             continue
         traced = made_by in MODELS and made_by not in CONTROLS
-        own_case = case or study.beside(transcript.header.case_path)
-        if traced and own_case and not own_case.is_dir():
-            raise ParryError("the study's case is no longer here; give it with --case", own_case)
-        replayed = replay(transcript, own_case, encoder) if again and traced else None
+        loaded = load_case(case or own_case(study, transcript)) if traced else None
+        replayed = replay(transcript, loaded, encoder) if again and loaded else None
         for number, item, script, model, mean, count in rows:
             turn = transcript.turns[number - 1]
             cause: Cause = "wrong_response" if turn.meaning else "not_recognised"
@@ -176,7 +183,7 @@ def diagnose(
                     cause=cause if traced else "no_trace",
                     meaning=turn.meaning,
                     trace=describe(turn) if traced else [],
-                    edit=index_of(own_case).to_edit(turn) if traced else {},
+                    edit=index_of(loaded).to_edit(turn) if loaded else {},
                     now=replayed[number - 1] if replayed else None,
                 )
             )

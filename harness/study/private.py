@@ -13,6 +13,7 @@ import msgspec
 from harness.sittings.links import SECRET_FILE, secret_in
 from harness.study.store import Study
 from parry.cli.terminal import plain
+from parry.records.cache import fingerprint
 from parry.records.files import read_bytes, replace
 from parry.records.folders import data_folder
 
@@ -45,6 +46,10 @@ def private_folder(study: Study) -> Path:
 def made_folder(study: Study) -> Path:
     (folder := private_folder(study)).mkdir(0o700, parents=True, exist_ok=True)
     return folder
+
+
+def lock_path(study: Study, interviewer: str) -> Path:
+    return made_folder(study) / f"{fingerprint([interviewer.encode()])}.lock"
 
 
 def move_secret_out(study: Study) -> None:

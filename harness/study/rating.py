@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from harness.study.store import Db, Study
+from harness.sittings.database import Db
+from harness.study.store import Study
 from parry.errors import ParryError
 
 

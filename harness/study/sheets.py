@@ -6,9 +6,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.sittings.database import Db
 from harness.study.rating import Pair, Rating, named, pairs_of, panel, put
 from harness.study.scales import Scale
-from harness.study.store import Db, Study
+from harness.study.store import Study
 from parry.case.parse import CaseError, noting
 from parry.cli.terminal import progress
 from parry.errors import ParryError

@@ -9,10 +9,13 @@ import msgspec
 
 from harness.generate.served import Served, cautions, served_by_model
 from harness.plurals import counted
+from harness.sittings.bookings import Booking
+from harness.sittings.database import format_of
 from harness.study.private import failures_of
 from harness.study.store import Study, unpack
+from harness.study.upgrade import old_sittings
 from parry import MODELS
-from parry.records.transcript import Header, Transcript
+from parry.records.transcript import Header, Transcript, read_transcript
 from parry.records.turn import Turn
 
 NO_REPLY = "no reply came"
@@ -59,15 +62,25 @@ class Status:
     served: dict[str, Served]
 
 
+def under_way(study: Study) -> list[tuple[str, Transcript]]:
+    """The live interviews that have not gone to the raters, each with its model."""
+    with study.reading() as db:
+        if format_of(db) == 1:
+            old = old_sittings(study, db)
+            return [(booking.model, said) for booking, said, given in old if said and not given]
+        query = "SELECT * FROM sittings WHERE interviewer NOT IN (SELECT script FROM interviews)"
+        bookings = [Booking(*row) for row in db.execute(query)]
+        paths = [(booking.model, booking.path_in(study.folder)) for booking in bookings]
+        return [(model, read_transcript(path)) for model, path in paths if path.exists()]
+
+
 def outside_interviews(study: Study) -> Iterator[tuple[str, tuple[Turn, ...]]]:
     """Each model's turns, leaving out most of our own. Live ones count as they are spoken."""
-    given = "SELECT model, transcript FROM interviews WHERE script NOT IN "
-    for model, blob in study.rows(given + "(SELECT name FROM interviewers)"):
+    for model, blob in study.rows("SELECT model, transcript FROM interviews"):
         if unpack(study, blob, Headed).header.signature.model not in MODELS:
             yield model, unpack(study, blob, Transcript).turns
-    live = "SELECT model, turn FROM live_turns JOIN sittings USING (interviewer, place)"
-    for model, turn in study.rows(live):
-        yield model, (msgspec.json.decode(turn, type=Turn),)
+    for model, transcript in under_way(study):
+        yield model, transcript.turns
 
 
 def incidents_of(study: Study) -> list[Incident]:

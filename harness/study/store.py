@@ -1,32 +1,26 @@
-"""A study's store: one SQLite file, which is all that its folder holds at rest."""
+"""A study's store: one SQLite file, which is all that a finished study's folder holds."""
 
 import os
-import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
-from threading import Lock
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
+from harness.sittings.bookings import SITTINGS
+from harness.sittings.database import Database, Db, Schema
 from harness.study.scales import Scale
 from parry.errors import ParryError
 from parry.records.files import MAX_FILE_BYTES
-from parry.records.formats import refuse_newer
 
-FORMAT = 1
+FORMAT = 2
 FILE = "study.sqlite"
-APPLICATION = int.from_bytes(b"PRRY")
-SECONDS_TO_WAIT = 5.0  # for another program's write
 
-Db = sqlite3.Connection
 Value = TypeVar("Value")
 
-SCHEMA = """
-CREATE TABLE settings (json TEXT NOT NULL);
+TABLES = """
 CREATE TABLE interviews (
     id INTEGER PRIMARY KEY, script TEXT NOT NULL, model TEXT NOT NULL, transcript BLOB NOT NULL);
 -- All that a rater sees. `turn` counts from 1 in the transcript.
@@ -44,14 +38,9 @@ CREATE TABLE ratings (
     PRIMARY KEY (rater, item)) WITHOUT ROWID;
 -- Live interviews. `choice` is the place of the patient who understood better, or 0 for neither.
 CREATE TABLE interviewers (name TEXT PRIMARY KEY, seed INTEGER NOT NULL, choice INTEGER);
-CREATE TABLE sittings (
-    interviewer TEXT REFERENCES interviewers, place INTEGER, model TEXT NOT NULL, header TEXT,
-    ended INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (interviewer, place));
-CREATE TABLE live_turns (
-    interviewer TEXT, place INTEGER, number INTEGER, turn TEXT NOT NULL,
-    PRIMARY KEY (interviewer, place, number), FOREIGN KEY (interviewer, place) REFERENCES sittings);
 CREATE TABLE incidents (interviewer TEXT NOT NULL, model TEXT NOT NULL, cause TEXT NOT NULL);
 """
+SCHEMA = Schema("study", b"PRRY", FORMAT, TABLES + SITTINGS)
 
 
 class Live(msgspec.Struct, frozen=True):
@@ -59,7 +48,7 @@ class Live(msgspec.Struct, frozen=True):
 
     models: dict[str, str | None]
     pause: float
-    case: str | None = None
+    case: str | None = None  # a shipped id, or a path, which starts with `..`
     today: str | None = None
     temperament: str | None = None
     encoder: str | None = None
@@ -74,46 +63,13 @@ class Settings(msgspec.Struct, frozen=True):
     id: str | None = None  # no secret; it tells this study from one made in the same way
 
 
-@contextmanager
-def transaction(folder: Path, write: bool) -> Iterator[Db]:
-    """All or nothing, and on the disk when it ends. A rollback journal leaves no file behind."""
-    # A reader too opens for writing where it may, to roll back what a crash left half done.
-    address = f"{(folder / FILE).resolve().as_uri()}?mode=rw"
-    try:
-        with closing(
-            sqlite3.connect(address, SECONDS_TO_WAIT, isolation_level=None, uri=True)
-        ) as db:
-            if write:
-                db.execute("PRAGMA synchronous = EXTRA")
-                db.execute("PRAGMA foreign_keys = ON")
-            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield db
-            db.execute("COMMIT" if write else "ROLLBACK")
-    except sqlite3.Error as error:
-        cause = f"the study could not be {'written' if write else 'read'}: {error}"
-        raise ParryError(cause, folder / FILE) from None
-
-
 @dataclass(frozen=True)
-class Study:
-    folder: Path
+class Study(Database):
     settings: Settings
-    # Threads queue here, as SQLite's own way to wait is to sleep and try again.
-    lock: Lock = field(default_factory=Lock, compare=False)
 
-    @contextmanager
-    def reading(self) -> Iterator[Db]:
-        with self.lock, transaction(self.folder, write=False) as db:
-            yield db
-
-    @contextmanager
-    def writing(self) -> Iterator[Db]:
-        with self.lock, transaction(self.folder, write=True) as db:
-            yield db
-
-    def rows(self, query: str, *values: object) -> list[Any]:
-        with self.reading() as db:
-            return db.execute(query, values).fetchall()
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
 
     def beside(self, path: str | None) -> Path | None:
         """Where a stored path leads. Paths are stored relative to the study."""
@@ -134,7 +90,7 @@ def unpack(study: Study, blob: bytes, kind: type[Value]) -> Value:
     try:
         return msgspec.json.decode(zlib.decompressobj().decompress(blob, MAX_FILE_BYTES), type=kind)
     except (zlib.error, msgspec.DecodeError) as error:
-        raise ParryError(f"a transcript is damaged: {error}", study.folder / FILE) from None
+        raise ParryError(f"a transcript is damaged: {error}", study.path) from None
 
 
 def check_vacant(folder: Path) -> None:
@@ -142,35 +98,15 @@ def check_vacant(folder: Path) -> None:
         raise ParryError("the folder is not empty; a new study needs one of its own", folder)
 
 
-@contextmanager
-def new_study(folder: Path, settings: Settings) -> Iterator[Db]:
-    """The study exists only if the block ends well. It holds the key, so it is private."""
+def new_study(folder: Path, settings: Settings) -> AbstractContextManager[Db]:
     check_vacant(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / FILE).touch(0o600, exist_ok=False)
-    try:
-        with transaction(folder, write=True) as db:
-            for statement in SCHEMA.split(";"):
-                db.execute(statement)
-            db.execute(f"PRAGMA application_id = {APPLICATION}")
-            db.execute(f"PRAGMA user_version = {FORMAT}")
-            db.execute("INSERT INTO settings VALUES (?)", [msgspec.json.encode(settings).decode()])
-            yield db
-    except BaseException:
-        (folder / FILE).unlink()
-        raise
+    return Database(folder / FILE, SCHEMA).creating(settings)
 
 
 def open_study(path: Path) -> Study:
-    folder = path.parent if path.name == FILE else path
-    if not (folder / FILE).is_file():
+    """A study of any format, which opening never changes."""
+    file = path if path.name == FILE else path / FILE
+    if not file.is_file():
         raise ParryError(f"not a study: it has no {FILE} (`parry study new` makes one)", path)
-    with transaction(folder, write=False) as db:
-        if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
-            raise ParryError("this is not a study that PARRY made", folder / FILE)
-        refuse_newer(db.execute("PRAGMA user_version").fetchone()[0], FORMAT, folder)
-        stored = db.execute("SELECT max(json) FROM settings").fetchone()[0]
-    try:
-        return Study(folder, msgspec.json.decode(stored or "", type=Settings))
-    except msgspec.DecodeError as error:
-        raise ParryError(f"the study's settings are damaged: {error}", folder / FILE) from None
+    return Study(file, SCHEMA, Database(file, SCHEMA).read_settings(Settings))

@@ -19,7 +19,7 @@ from parry.records.turn import MAX_TURN_CHARACTERS
 PATH = "/chat"
 
 
-class Move(msgspec.Struct, frozen=True):
+class Submission(msgspec.Struct, frozen=True):
     """A turn or a button, and the step at which the page stood."""
 
     step: str
@@ -28,17 +28,18 @@ class Move(msgspec.Struct, frozen=True):
     guard: bool = True  # false when the interviewer overrules a false alarm
 
 
-async def make(move: Move, conversation: Conversation) -> None:
-    if move.action:
-        await run_in_threadpool(conversation.act, move.action)
-        return
-    if not move.text.strip() or len(move.text) > MAX_TURN_CHARACTERS:
+def take(sent: Submission, conversation: Conversation) -> Response:
+    """Carry it out, unless the interview has moved on, and answer with where that stands."""
+    view = conversation.view()
+    if sent.step != view.step or not (sent.action or view.listening):
+        return as_json(view, 409)
+    if sent.action:
+        conversation.act(sent.action)
+    elif sent.text.strip() and len(sent.text) <= MAX_TURN_CHARACTERS:
+        conversation.say(sent.text.strip())
+    else:
         raise Refusal(f"a turn has from 1 to {MAX_TURN_CHARACTERS:,} characters")
-    started = time.monotonic()
-    try:
-        await run_in_threadpool(conversation.say, move.text.strip())
-    finally:
-        await asyncio.sleep(time_to_hold(time.monotonic() - started, conversation.pause))
+    return as_json(conversation.view())
 
 
 def chat_routes(find: Callable[[str], Conversation | None]) -> list[Route]:
@@ -56,24 +57,24 @@ def chat_routes(find: Callable[[str], Conversation | None]) -> list[Route]:
     async def state(request: Request) -> Response:
         conversation = holder_of(request, find)
         async with lock_of(request):  # a second window sees no reply before its time
-            return as_json(conversation.view())
+            return as_json(await run_in_threadpool(conversation.view))
 
-    async def move(request: Request) -> Response:
-        conversation, wanted = holder_of(request, find), await body_of(request, Move)
+    async def submit(request: Request) -> Response:
+        conversation, sent = holder_of(request, find), await body_of(request, Submission)
         # The help comes before all that can fail, and leaves nothing behind.
-        if wanted.guard and (
-            help := await run_in_threadpool(conversation.listener.help_for, wanted.text)
+        if sent.guard and (
+            help := await run_in_threadpool(conversation.listener.help_for, sent.text)
         ):
             return as_json({"help": help})
         async with lock_of(request):
-            view = conversation.view()
-            if wanted.step != view.step or not (wanted.action or view.listening):
-                return as_json(view, 409)
-            await make(wanted, conversation)
-            return as_json(conversation.view())
+            started, pause = time.monotonic(), 0 if sent.action else conversation.pause
+            try:
+                return await run_in_threadpool(take, sent, conversation)
+            finally:
+                await asyncio.sleep(time_to_hold(time.monotonic() - started, pause))
 
     return [
         Route(PATH + "/{token}", page),
         Route(PATH + "/{token}/state", state),
-        Route(PATH + "/{token}/move", move, methods=["POST"]),
+        Route(PATH + "/{token}/move", submit, methods=["POST"]),
     ]

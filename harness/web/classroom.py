@@ -2,8 +2,6 @@
 
 import hmac
 from functools import partial
-from itertools import count
-from secrets import token_hex
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
@@ -13,15 +11,15 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from harness.classroom.course import KEY_CHARACTERS, Course
-from harness.classroom.roster import MAX_NAME_CHARACTERS, MAX_STUDENTS, tidy_name
-from harness.classroom.sitting import DEBRIEF_PATH, read_sitting
-from harness.classroom.store import Attempt
+from harness.classroom.corrections import find_corrections
+from harness.classroom.course import Course
+from harness.classroom.roster import MAX_NAME_CHARACTERS, tidy_name
 from harness.classroom.student import Student
-from harness.grading.corrections import default_record, read_corrections
+from harness.classroom.view import DEBRIEF_PATH, has_debrief
 from harness.grading.page import debrief_html
 from harness.pages import render
 from harness.plurals import counted
+from harness.sittings.conversation import Refusal
 from harness.web import chat
 from harness.web.address import LOCAL, Address
 from harness.web.server import holder_of, web_app
@@ -36,8 +34,8 @@ class Row(NamedTuple):
     progress: str
 
 
-def student_path(course: Course, key: str) -> str:
-    return f"{chat.PATH}/{course.token_of(key)}"
+def student_path(course: Course, student: str) -> str:
+    return f"{chat.PATH}/{course.token_of(student)}"
 
 
 def teacher_path(course: Course) -> str:
@@ -45,8 +43,8 @@ def teacher_path(course: Course) -> str:
 
 
 def find_student(course: Course, token: str) -> Student | None:
-    key = course.key_in(token)
-    return Student(course, key) if key else None
+    student = course.student_in(token)
+    return Student(course, student) if student else None
 
 
 async def form_field(request: Request, name: str) -> str:
@@ -55,17 +53,15 @@ async def form_field(request: Request, name: str) -> str:
 
 def debrief_page(course: Course, request: Request) -> Response:
     sitting = holder_of(request, partial(find_student, course)).sitting()
-    back = f"..{student_path(course, sitting.key)}"
-    if not (sitting.has_debrief and sitting.transcript):
+    back = f"..{student_path(course, sitting.booking.interviewer)}"
+    if not (has_debrief(course, sitting) and sitting.transcript):
         values = {"title": "No debrief yet", "held": bool(course.roster), "back": back}
         return HTMLResponse(render("no_debrief.html", **values), 403)
-    corrections = read_corrections(default_record())
+    corrections = find_corrections()(sitting.path, sitting.transcript)
     return HTMLResponse(debrief_html(sitting.transcript, course.rubric, corrections, back))
 
 
 def join_route(course: Course, address: Address) -> Route:
-    joined = count(sum(1 for _ in course.store.students.iterdir()))
-
     def page(typed: str = "", error: str = "", status: int = 200) -> Response:
         values = {"typed": typed, "error": error, "limit": MAX_NAME_CHARACTERS}
         return HTMLResponse(render("join.html", title="Practise an interview", **values), status)
@@ -73,32 +69,32 @@ def join_route(course: Course, address: Address) -> Route:
     async def join(request: Request) -> Response:
         if request.method != "POST":
             return page()
-        typed, key = await form_field(request, "name"), token_hex(KEY_CHARACTERS // 2)
+        typed = await form_field(request, "name")
         try:
             name = tidy_name(typed)
         except ParryError as error:
             return page(typed, str(error), 400)
-        if next(joined) >= MAX_STUDENTS:
-            return page(typed, f"this class has its {MAX_STUDENTS:,} links; tell your teacher", 403)
-        await run_in_threadpool(course.store.save, key, Attempt(name))
+        try:
+            student = await run_in_threadpool(course.join, name)
+        except Refusal as error:
+            return page(typed, str(error), 403)
         # From https://host/parry, with no last slash, "." would be the host's root.
-        return RedirectResponse((address.prefix or ".") + student_path(course, key), 303)
+        return RedirectResponse((address.prefix or ".") + student_path(course, student), 303)
 
     return Route("/", join, methods=["GET", "POST"])
 
 
-def row_of(course: Course, key: str) -> Row:
+def row_of(course: Course, student: str) -> Row:
     try:
-        sitting = read_sitting(course, key)
+        sitting = course.latest_sitting(student)
+        progress = counted(len(sitting.turns), "turn") if sitting.booking.started else "not started"
+        return Row(course.roster[student], sitting.finished, progress)
     except (ParryError, OSError) as error:  # one damaged file must not hide the class
-        return Row(course.roster[key], False, explain(error))
-    begun = sitting.attempt.started is not None
-    progress = counted(sitting.spoken, "turn") if begun else "not started"
-    return Row(course.roster[key], sitting.finished, progress)
+        return Row(course.roster[student], False, explain(error))
 
 
 def class_page(course: Course) -> Response:
-    rows = [row_of(course, key) for key in course.roster]
+    rows = [row_of(course, student) for student in course.roster]
     values = {"title": "Your class", "rows": rows, "released": course.store.released}
     return HTMLResponse(render("class.html", **values))
 
@@ -119,7 +115,7 @@ def teacher_route(course: Course) -> Route:
     return Route(TEACHER_PATH + "/{token}", teacher, methods=["GET", "POST"])
 
 
-def practice_app(course: Course, address: Address = LOCAL) -> ASGIApp:
+def class_app(course: Course, address: Address = LOCAL) -> ASGIApp:
     return web_app(
         [
             *chat.chat_routes(partial(find_student, course)),

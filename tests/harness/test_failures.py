@@ -70,3 +70,10 @@ def test_a_replay_shows_what_a_fix_changed(ok, rated, tmp_path):
     [(blob,)] = study.rows("SELECT transcript FROM interviews")
     assert unpack(study, blob, Transcript).header.case_path == "../case"
     assert str(tmp_path).encode() not in (study.folder / FILE).read_bytes()
+
+
+def test_a_shipped_case_is_named_by_its_id(ok, rated, tmp_path):
+    folder = rated("--case=frank").folder
+    found = ok("failures", folder, "--replay", "--case=frank", "--json")
+    assert found == ok("failures", folder, "--replay", "--json") and found["failures"]
+    assert ok("grade", tmp_path / "t", "--case=frank") == ok("grade", tmp_path / "t")

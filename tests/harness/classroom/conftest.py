@@ -1,33 +1,37 @@
 import http.client
+from contextlib import ExitStack
 from dataclasses import replace
 from types import SimpleNamespace
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
 
-from harness.classroom.course import open_course
-from harness.web.classroom import practice_app, student_path, teacher_path
+from harness.classroom.opening import open_course
+from harness.web.address import LOCAL
+from harness.web.classroom import class_app, student_path, teacher_path
 
 
 @pytest.fixture
 def serve_class(tmp_path, serve_app):
     """Serve a class. A second call is a restart: a new server on the same folder."""
+    with ExitStack() as held:
 
-    def start(*names, station=None, seconds=None, **settings):
-        course = open_course(
-            tmp_path / "class", list(names), station, {"model": "parry2"} | settings
-        )
-        course = replace(course, seconds=seconds or course.seconds)
-        address = serve_app(practice_app(course))
-        return SimpleNamespace(
-            course=course,
-            folder=course.store.folder,
-            address=address,
-            links={n: address + student_path(course, key) for key, n in course.roster.items()},
-            teacher=address + teacher_path(course),
-        )
+        def start(*names, station=None, rules=None, address=LOCAL, **settings):
+            held.close()
+            folder, settings = tmp_path / "class", {"model": "parry2"} | settings
+            course = held.enter_context(open_course(folder, list(names), station, settings))
+            venue = replace(course.venue, rules=replace(course.venue.rules, **rules or {}))
+            course = replace(course, venue=venue)
+            base = serve_app(class_app(course, address))
+            return SimpleNamespace(
+                course=course,
+                folder=folder,
+                address=base,
+                links={name: base + student_path(course, id) for id, name in course.roster.items()},
+                teacher=base + teacher_path(course),
+            )
 
-    return start
+        yield start
 
 
 @pytest.fixture

@@ -64,7 +64,7 @@ def test_practice_by_keyboard_alone_on_a_phone(serve_class, page):
 
 
 def test_a_timed_assignment_ends_by_itself_and_waits_for_the_teacher(serve_class, page):
-    site = serve_class("A", "B", station="risk", seconds=4)
+    site = serve_class("A", "B", station="risk", rules={"seconds": 4})
     page.goto(site.links["A"])
     reach(page, button(page, "Start the clock"))
     expect(page.get_by_role("timer")).to_contain_text("0:0")

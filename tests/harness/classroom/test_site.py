@@ -2,13 +2,12 @@ import json
 import re
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urljoin, urlsplit
 
 import pytest
 
-from harness.classroom.store import Attempt
+from harness.classroom.store import store_in
 from parry import Patient
 from parry.errors import ParryError
 from parry.records.transcript import read_transcript
@@ -52,7 +51,7 @@ def test_the_folder_holds_just_what_is_to_be_graded(serve_class, submit, move, o
 def test_students_at_once_equal_their_solo_runs_though_few_are_kept(
     serve_class, submit, move, monkeypatch
 ):
-    monkeypatch.setattr("harness.classroom.course.PATIENTS_KEPT", 2)
+    monkeypatch.setattr("harness.sittings.recent.INTERVIEWS_KEPT", 2)
     site = serve_class()
 
     def interview(script):
@@ -64,7 +63,7 @@ def test_students_at_once_equal_their_solo_runs_though_few_are_kept(
         shown = list(pool.map(interview, scripts))
     assert [[each["text"] for each in exchanges] for exchanges in shown] == scripts
     assert [equals_solo_run(each) for each in transcripts(site)] == [True] * 6
-    assert len(site.course.recent.interviews) == 2
+    assert len(site.course.venue.recent.interviews) == 2
 
 
 def test_an_interview_outlasts_a_restart_and_each_attempt_has_a_seed(
@@ -104,10 +103,11 @@ def test_a_bad_name_is_refused(serve_class, submit, name):
 
 
 def test_limits_on_students_and_turns(serve_class, submit, move, monkeypatch):
-    monkeypatch.setattr("harness.web.classroom.MAX_STUDENTS", 1)
-    monkeypatch.setattr("harness.classroom.student.MAX_TURNS", 1)
+    monkeypatch.setattr("harness.classroom.course.MAX_STUDENTS", 1)
     link = submit(serve_class().address, name="A")
-    assert submit(serve_class().address, name="B") == 403
+    site = serve_class(rules={"max_turns": 1})
+    assert submit(site.address, name="B") == 403
+    link = on(site, link)
     assert [move(link, text).status for text in KIND[:2]] == [200, 400]
     assert move(link, action="end").status == 200
 
@@ -139,17 +139,18 @@ def test_only_the_teacher_sees_the_class_and_releases_debriefs(serve_class, subm
     site = serve_class("A", "B", "C")
     assert [fetch(debrief(on(site, link))).status for link in (done, busy)] == [200, 403]
     submit(site.teacher, debriefs="hold")
-    assert fetch(debrief(done)).status == 403
+    assert fetch(debrief(on(site, done))).status == 403
 
 
 def test_the_server_keeps_a_stations_clock(serve_class, move, fetch):
     site = serve_class("A", station="Psychosis")
-    link, (key,) = site.links["A"], site.course.roster
+    link = site.links["A"]
     assert "8 minutes" in fetch(f"{link}/state").json["about"]
     assert move(link, "Hello").status == 409
     assert 470 < move(link, action="start").json["seconds_left"] <= 480
     step = move(link, "Hello").json["step"]
-    site.course.store.save(key, Attempt("A", started=time.time() - 481))
+    with site.course.store.writing() as db:
+        db.execute("UPDATE sittings SET started = started - 481")
     late = fetch(f"{link}/move", {"step": step, "text": "Any voices?"})
     assert late.status == 409 and "Time is up" in late.json["notice"]
     assert move(link, action="start").status == 400
@@ -168,7 +169,8 @@ def test_a_folder_in_use_keeps_its_terms(serve_class, move):
     ]:
         with pytest.raises(ParryError, match=cause):
             serve_class(*names, station=station)
-    (site.folder / "private" / "class.json").write_text('{"format": 2}')
+    with store_in(site.folder).writing() as db:
+        db.execute("PRAGMA user_version = 3")
     with pytest.raises(ParryError, match="newer PARRY"):
         serve_class("A", "B")
 
@@ -197,3 +199,67 @@ def test_the_debrief_leads_back_to_the_interview(serve_class, submit, move, fetc
     move(link, "Hello")
     (back,) = re.findall('href="([^"]*)">Back to the interview', fetch(debrief(link)).text)
     assert urljoin(debrief(link), back) == link
+
+
+def test_terms_may_change_until_a_student_has_come(serve_class, submit, fetch):
+    link = serve_class("A", station="risk").links["A"]
+    fetch(f"{link}/state")
+    assert submit(serve_class().address, name="B").startswith("http")
+    with pytest.raises(ParryError, match="without --roster"):
+        serve_class("A")
+
+
+def test_taking_back_the_only_turn_keeps_the_same_patient(serve_class, submit, move):
+    site = serve_class()
+    move(link := submit(site.address, name="A"), "Hello")
+    (first,) = transcripts(site)
+    move(link, action="undo")
+    move(link, "Do you drink?")
+    (second,) = transcripts(site)
+    assert first.header.id and second.header == first.header and len(second.turns) == 1
+
+
+def test_a_second_server_is_refused_untouched_until_the_first_is_killed(tmp_path, refused, move):
+    (roster := tmp_path / "roster.txt").write_text("Ada\nBen")
+    folder = tmp_path / "class"
+    serve = ["serve", "--port=0", "--model=parry2", "--json", "--out", folder, "--roster", roster]
+
+    def contents():
+        return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    for turns in (1, 2):
+        with subprocess.Popen(
+            [sys.executable, "-m", "parry", *serve], stdout=subprocess.PIPE
+        ) as first:
+            try:
+                link = json.loads(first.stdout.readline())["students"]["Ada"]
+                roster.write_text(f"Ada\nBen\nNumber {'x' * turns}")
+                before = contents()
+                assert f"{folder}: another server" in refused(*serve)
+                assert contents() == before
+                assert len(move(link, "Hello").json["exchanges"]) == turns
+            finally:
+                first.kill()
+
+
+def test_thirty_students_who_resume_at_once_share_one_model_and_case(
+    serve_class, move, own_case, parry3
+):
+    names = [f"Student {number}" for number in range(30)]
+    for link in serve_class(*names, model=None, case=str(own_case)).links.values():
+        move(link, "Hello")
+    site = serve_class(*names, model=None, case=str(own_case))
+    with ThreadPoolExecutor(30) as pool:
+        views = list(pool.map(lambda link: move(link, "Any voices?").json, site.links.values()))
+    assert [len(view["exchanges"]) for view in views] == [2] * 30
+    patients = [each.patient for each in site.course.venue.recent.interviews.values()]
+    assert len(patients) == 30
+    shared = site.course.listener
+    assert all(each._model is shared._model and each.case is shared.case for each in patients)
+
+
+def test_a_shipped_case_is_served_by_its_id(ok, monkeypatch, tmp_path):
+    monkeypatch.setattr("uvicorn.Server.run", lambda *given: None)
+    monkeypatch.chdir(tmp_path)
+    serve = ("serve", "--port=0", "--model=parry2", "--json")
+    assert ok(*serve, "--case=frank")["folder"] == ok(*serve)["folder"]

@@ -1,4 +1,5 @@
 import json
+import zlib
 
 import httpx2
 import pytest
@@ -211,6 +212,8 @@ def test_a_live_interview_hides_reasoning_and_versions_and_marks_flaws(ok, endpo
     assert "I am [name]" in seen and "send that again" in seen
     seen += str(pairs_of(study, "rater1"))
     assert not any(word in seen for word in ("Musing", "zorblax", "length", "filter"))
+    stored = study.rows("SELECT transcript FROM interviews")
+    assert len(stored) == 2 and not any(b"Musing" in zlib.decompress(blob) for (blob,) in stored)
     assert b"Musing" not in (study.folder / FILE).read_bytes()
     status = ok("study", "status", study.folder)
     assert all(words in status for words in ("1 turn cut off", "content filter", "zorblax-2031-01"))

@@ -12,9 +12,9 @@ from parry.records.transcript import write_transcript
 
 
 def faults_in(case, rubric):
-    script = rubric.case.script
+    loaded = rubric.case
     found = grading_faults(
-        read_folder(case), script.knowledge.language.meanings, script.case.findings
+        read_folder(case), loaded.knowledge.language.meanings, loaded.case.findings
     )
     return list(map(str, found))
 

@@ -95,6 +95,7 @@ def test_blind_interviews_by_keyboard_alone(live_study, serve_study, page):
 
 def test_a_turn_that_was_not_saved_stays_in_the_box(live_study, serve_study, page):
     page.goto(serve_study(study := live_study())["interviewer1"])
+    expect(page.get_by_role("heading")).to_have_text("Patient 1 of 2")
     (study.folder / FILE).rename(study.folder / "away")
     say(page, "Hello")
     expect(page.get_by_role("alert")).to_contain_text("Not sent")

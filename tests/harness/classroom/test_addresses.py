@@ -2,19 +2,18 @@ from urllib.parse import urljoin
 
 import pytest
 
-from harness.classroom.course import open_course
 from harness.web.address import Address
-from harness.web.classroom import practice_app, student_path, teacher_path
+from harness.web.classroom import student_path, teacher_path
 
 PUBLIC = "https://school.example/parry"
 LOCAL, PROXIED, OPEN = Address(), Address(url=PUBLIC), Address(loopback=False)
 
 
 @pytest.fixture
-def serve(tmp_path, serve_app):
+def serve(serve_class):
     def start(address, *names):
-        course = open_course(tmp_path / "class", list(names), None, {"model": "parry1"})
-        return serve_app(practice_app(course, address)), course
+        site = serve_class(*names, address=address, model="parry1")
+        return site.address, site.course
 
     return start
 
