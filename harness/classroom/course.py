@@ -31,6 +31,7 @@ class Course:
     settings: Mapping[str, Any]  # the arguments of each `Patient`, with the one loaded case
     secret: bytes
     roster: Mapping[str, str]  # names by id; empty for free practice
+    names: dict[str, str]  # of every student, by id; only this server can add one
     listener: Patient  # whose guard hears every turn first
 
     def token_of(self, student: str) -> str:
@@ -40,7 +41,7 @@ class Course:
     def student_in(self, token: str) -> str | None:
         student = token[:ID_CHARACTERS]
         signed = token.isascii() and hmac.compare_digest(token, self.token_of(student))
-        return student if signed and (not self.roster or student in self.roster) else None
+        return student if signed and student in (self.roster or self.names) else None
 
     @property
     def teacher_token(self) -> str:
@@ -53,11 +54,12 @@ class Course:
             if db.execute("SELECT count(*) FROM students").fetchone()[0] >= MAX_STUDENTS:
                 raise Refusal(f"this class has its {MAX_STUDENTS:,} links; tell your teacher")
             enrol(db, {student: name})
+        self.names[student] = name
         return student
 
     def new_booking(self, student: str, place: int) -> Booking:
         model, seed = self.listener.signature.model, self.settings.get("seed")
-        return new_booking(model, seed, student, self.store.name_of(student), place)
+        return new_booking(model, seed, student, self.names[student], place)
 
     def latest_sitting(self, student: str) -> Sitting:
         """A first one is stored only when the student begins it."""
@@ -74,7 +76,7 @@ class Course:
             return Patient.resuming(saved, **shared), saved.header
         patient = Patient(**{**self.settings, **shared, "seed": booking.seed})
         station = {"station": self.rubric.station} if self.rubric.station else {}
-        details = {"student": self.store.name_of(booking.interviewer), **station}
+        details = {"student": self.names[booking.interviewer], **station}
         return patient, patient.header(id=booking.id, details=details)
 
 

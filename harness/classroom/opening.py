@@ -68,4 +68,5 @@ def open_course(
         set_terms(store, terms, roster)
         remove_old_files(store)
         venue = Venue(store, folder, rules_for(rubric, bool(roster)))
-        yield Course(store, venue, rubric, settings, secret_in(store.private), roster, listener)
+        secret, known = secret_in(store.private), dict(store.rows("SELECT id, name FROM students"))
+        yield Course(store, venue, rubric, settings, secret, roster, known, listener)

@@ -54,11 +54,6 @@ class Store(Database):
         with self.writing() as db:
             db.execute("UPDATE debriefs SET released = ?", [released])
 
-    def name_of(self, student: str) -> str:
-        if not (rows := self.rows("SELECT name FROM students WHERE id = ?", student)):
-            raise ParryError(f"the record of student {student} is missing", self.path)
-        return str(rows[0][0])
-
 
 def store_in(folder: Path) -> Store:
     return Store(folder / "private" / "class.sqlite", SCHEMA)

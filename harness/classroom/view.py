@@ -72,7 +72,7 @@ def view_of(course: Course, sitting: Sitting) -> View:
     debrief = ("Debrief", f"..{DEBRIEF_PATH}/{course.token_of(student)}")
     return View(
         f"{place}.{sitting.listening:d}.{key_of(sitting.turns)}",
-        f"{course.store.name_of(student)}: interview" + f" {place}" * (place > 1),
+        f"{course.names[student]}: interview" + f" {place}" * (place > 1),
         about(course),
         tuple(Exchange(turn.text, turn.reply) for turn in sitting.turns),
         sitting.listening,

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import click
 import msgspec
@@ -120,10 +121,11 @@ def interview_in_terminal(conversation: Conversation) -> None:
                 conversation.act(line.lower().removeprefix("/"))
             elif line:
                 take_turn(conversation, line)
-            title, view = view.title, conversation.view()
-            if view.title != title:
-                show_view(view)
         except EOFError:
             return
         except (ParryError, OSError) as error:
             say(explain(error), "red")
+        with suppress(ParryError, OSError):
+            title, view = view.title, conversation.view()
+            if view.title != title:
+                show_view(view)

@@ -38,7 +38,7 @@ class Database:
     def transaction(self, write: bool) -> Iterator[Db]:
         """All or nothing, and on the disk when it ends. Its journal leaves no file behind."""
         # A reader too opens for writing where it may, to roll back what a crash left half done.
-        address = f"{self.path.resolve().as_uri()}?mode=rw"
+        address = f"{self.path.absolute().as_uri()}?mode=rw"
         try:
             with (
                 self.lock,

@@ -41,14 +41,26 @@ class Venue:
     folder: Path
     rules: Rules
     recent: Recent = field(default_factory=Recent)
+    # By interviewer, as last read, so that no turn waits for the store while another writes.
+    booked: dict[str, list[Booking]] = field(default_factory=dict)
 
     def sittings_of(self, interviewer: str) -> list["Sitting"]:
+        if interviewer not in self.booked:
+            self.catch_up(interviewer)
+        return [Sitting(self, booking) for booking in self.booked[interviewer]]
+
+    def catch_up(self, interviewer: str) -> bool:
+        """Read their bookings again, and say whether any had changed."""
         with self.database.reading() as db:
-            return [Sitting(self, booking) for booking in bookings_of(db, interviewer)]
+            now = bookings_of(db, interviewer)
+            before, self.booked[interviewer] = self.booked.get(interviewer, now), now
+        return now != before
 
     def book(self, booking: Booking) -> None:
         with self.database.writing() as db:
             book(db, booking)
+            now = bookings_of(db, booking.interviewer)
+        self.booked[booking.interviewer] = now
 
 
 @dataclass(frozen=True)
@@ -67,7 +79,7 @@ class Sitting:
         """There is one only while something has been said."""
         return read_transcript(self.path) if self.path.exists() else None
 
-    @property
+    @cached_property
     def turns(self) -> tuple[Turn, ...]:
         return self.transcript.spoken if self.transcript else ()
 

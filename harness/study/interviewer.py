@@ -2,8 +2,10 @@
 
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 
 from filelock import FileLock
@@ -19,7 +21,6 @@ from harness.study.intake import Entry
 from harness.study.live import Ward, Wordless
 from harness.study.private import lock_path, note_failure
 from harness.study.status import NO_REPLY
-from harness.study.upgrade import upgrade
 from parry.patient import Patient
 from parry.records.transcript import read_transcript
 from parry.records.turn import check_length
@@ -47,12 +48,19 @@ class Interviewer:
         return self.ward.listener
 
     def sittings(self) -> list[Sitting]:
-        upgrade(self.ward.study)  # only now, so that reading and rating leave an old study be
         return self.ward.venue.sittings_of(self.name)
 
-    def alone(self) -> FileLock:
-        """The same person may be at a terminal and in a browser, which are two processes."""
+    @cached_property
+    def lock(self) -> FileLock:
         return FileLock(lock_path(self.ward.study, self.name))
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """The same person may be at a terminal and in a browser, which are two processes."""
+        with self.lock:
+            if self.ward.venue.catch_up(self.name):
+                raise Refusal("the interview has moved on in another window; look again")
+            yield
 
     def names_to_mask(self, *sittings: Sitting) -> re.Pattern[str]:
         return name_pattern(self.ward.names.union(*(names_in(each.turns) for each in sittings)))
@@ -127,8 +135,9 @@ class Interviewer:
                 entry = Entry(self.name, self.name, each.booking.model, read_transcript(each.path))
                 add_interview(db, entry, names, chance)
             share_out(db, study.settings.per_interview, chance)
+        self.ward.venue.catch_up(self.name)
 
     def discard(self, sittings: Iterable[Sitting]) -> None:
         for sitting in sittings:
-            self.ward.venue.recent.forget(sitting.booking.id)
+            self.ward.recent.forget(sitting.booking.id)
             sitting.path.unlink(missing_ok=True)

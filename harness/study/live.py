@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,8 +11,10 @@ from msgspec.structs import replace
 from harness.generate.served import is_lost
 from harness.generate.speakers import Speaker
 from harness.generate.systems import Endpoint, Ours, Sampling, System
+from harness.sittings.recent import Recent
 from harness.sittings.sitting import Rules, Sitting, Venue
 from harness.study.store import Live, Study, relative
+from harness.study.upgrade import upgrade
 from parry.errors import ParryError
 from parry.models import load_case
 from parry.patient import Patient
@@ -44,12 +47,17 @@ class LiveSpeaker(Speaker):
 @dataclass(frozen=True)
 class Ward:
     study: Study
-    venue: Venue
+    recent: Recent
     systems: Mapping[str, System]
     settings: Mapping[str, Any]  # the arguments of each `Patient`
     sampling: Sampling
     pause: float
     listener: Patient  # whose guard hears every turn first
+
+    @cached_property
+    def venue(self) -> Venue:
+        upgrade(self.study)  # only when an interviewer comes, so that rating leaves an old study be
+        return Venue(self.study, self.study.folder, BLIND, self.recent)
 
     @property
     def names(self) -> set[str]:
@@ -88,6 +96,6 @@ def open_ward(study: Study, outside: Iterable[System], sampling: Sampling) -> It
     }
     for system in systems.values():  # a slow first reply would tell the models apart
         Speaker(system, settings, sampling).warm_up()
-    venue, listener = Venue(study, study.folder, BLIND), Patient("eliza", **settings)
-    with closing(venue.recent):
-        yield Ward(study, venue, systems, settings, sampling, live.pause, listener)
+    listener = Patient("eliza", **settings)
+    with closing(Recent()) as recent:
+        yield Ward(study, recent, systems, settings, sampling, live.pause, listener)

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
 
 import pytest
@@ -149,8 +150,8 @@ def test_the_server_keeps_a_stations_clock(serve_class, move, fetch):
     assert move(link, "Hello").status == 409
     assert 470 < move(link, action="start").json["seconds_left"] <= 480
     step = move(link, "Hello").json["step"]
-    with site.course.store.writing() as db:
-        db.execute("UPDATE sittings SET started = started - 481")
+    booking = site.course.latest_sitting(*site.course.roster).booking
+    site.course.venue.book(replace(booking, started=booking.started - 481))
     late = fetch(f"{link}/move", {"step": step, "text": "Any voices?"})
     assert late.status == 409 and "Time is up" in late.json["notice"]
     assert move(link, action="start").status == 400

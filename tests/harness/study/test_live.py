@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.generate.systems import Sampling, parse_systems
-from harness.sittings.conversation import time_to_hold
+from harness.sittings.conversation import Refusal, time_to_hold
 from harness.study.interviewer import Interviewer
 from harness.study.live import open_ward
 from harness.study.rating import pairs_of
@@ -123,13 +123,18 @@ def test_two_programs_lose_none_of_one_interviewers_turns(bot, live_study):
     ]
     folder = live_study(*models).folder
 
-    def say(text):
-        with open_ward(open_study(folder), parse_systems(models), Sampling()) as ward:
-            (interviewer := Interviewer(ward, "interviewer1")).say(text)
-            return {each.text for each in interviewer.view().exchanges}
+    def program():
+        return open_ward(open_study(folder), parse_systems(models), Sampling())
 
-    with ThreadPoolExecutor(2) as pool:
-        assert {"Hello", "Hi"} in list(pool.map(say, ["Hello", "Hi"]))
+    with program() as one, program() as other, ThreadPoolExecutor(2) as pool:
+        first, second = (Interviewer(ward, "interviewer1") for ward in (one, other))
+        first.say("Hello")
+        list(pool.map(Interviewer.say, (first, second), ("A", "B")))
+        assert {each.text for each in first.view().exchanges} == {"Hello", "A", "B"}
+        first.act("end")
+        with pytest.raises(Refusal, match="moved on"):
+            second.say("Meant for the first patient")
+        assert (second.view().title, second.view().exchanges) == ("Patient 2 of 2", ())
 
 
 def test_the_help_comes_after_a_turn_could_not_be_saved(live_study, interview, monkeypatch):
