@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 from parry.case.meanings import OTHER, broad
-from parry.case.parse import parse_meanings
+from parry.case.parse_language import parse_meanings
 from parry.cli.scoring import Marked, Question, tally
 from parry.models import load_case
 from parry.recognition.download import find_encoder

@@ -32,7 +32,7 @@ CLASS = 300
 def interview(name: str) -> Transcript:
     patient = Patient(seed=1)
     turns = tuple(map(patient.ask, read_script(MARKED / f"{name}.txt")))
-    return Transcript(Header(signature=patient.signature), turns)
+    return Transcript(patient.header(), turns)
 
 
 def agreement(rubric: Rubric, show: bool) -> None:

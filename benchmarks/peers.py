@@ -12,9 +12,10 @@ import hassil
 from measuring import median_and_p99, milliseconds, table
 
 from parry import Patient
-from parry.case.parse import parse_meanings
+from parry.case.parse_language import parse_meanings
 from parry.models import load_case
-from parry.recognition.encoder import Encoder, find_encoder
+from parry.recognition.download import find_encoder
+from parry.recognition.encoder import Encoder
 
 PATTERNS = 5000
 INTERVIEW_TURNS = 30
@@ -54,12 +55,12 @@ def aiml_matcher(sentences: dict[str, str]) -> Callable[[str], object]:
 
 
 def turn_times(model: str, texts: list[str]) -> list[float]:
-    """Whole turns, from text to reply, in interviews of the usual length."""
+    """Whole turns, from text to reply, in interviews of the usual length. The guard is timed apart."""
     times = []
     for start in range(0, len(texts), INTERVIEW_TURNS):
         patient = Patient(model)
         times += [
-            milliseconds(partial(patient.ask, text))
+            milliseconds(partial(patient.ask, text, guard=False))
             for text in texts[start : start + INTERVIEW_TURNS]
         ]
     return times
@@ -68,7 +69,7 @@ def turn_times(model: str, texts: list[str]) -> list[float]:
 def compare_speed(texts: list[str]) -> None:
     sentences = stored_sentences()
     peers = {
-        "One MiniLM call": Encoder(*find_encoder(None)).embed,
+        "One MiniLM call": Encoder(find_encoder(None), None).embed,
         "hassil": hassil_matcher(sentences),
         "python-aiml": aiml_matcher(sentences),
     }
@@ -82,5 +83,5 @@ def compare_speed(texts: list[str]) -> None:
         ["", "Median (ms)", "p99 (ms)"],
         ([n, f"{m:.3f}", f"{p:.2f}"] for n, (m, p) in figures.items()),
     )
-    ratios = [("One MiniLM call", "parry3"), ("hassil", "parry2"), ("parry2", "python-aiml")]
+    ratios = [("parry3", "One MiniLM call"), ("hassil", "parry2"), ("parry2", "python-aiml")]
     print("\n" + "; ".join(f"{a} / {b} = {figures[a][0] / figures[b][0]:.1f}" for a, b in ratios))

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from measuring import table
 
 from parry import Patient
-from parry.case.parse import parse_meanings
+from parry.case.parse_language import parse_meanings
 from parry.language.profiles import guess_intended, learn, who_typed
 from parry.language.typist import letters
 from parry.models import load_case
@@ -84,9 +84,9 @@ def typists_told_apart(sentences: list[str], seed: int) -> tuple[bool, bool]:
         learn(str(n), sample(habits, TRAINING_CHARACTERS)) for n, habits in enumerate(people)
     ]
     pairs = sample(people[seed % TYPISTS], TEST_CHARACTERS)
-    typed, knowledge = [text for _, text in pairs], load_case().knowledge
+    typed, speller = [text for _, text in pairs], load_case().knowledge.speller
     given = who_typed([(profile, pairs) for profile in profiles])
-    guessed = who_typed([(p, guess_intended(typed, p, knowledge)) for p in profiles])
+    guessed = who_typed([(p, guess_intended(typed, p, speller)) for p in profiles])
     return given[0].typist == str(seed % TYPISTS), guessed[0].typist == str(seed % TYPISTS)
 
 

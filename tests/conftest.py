@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from parry import Patient
-from parry.case.folder import SHIPPED
+from parry.case.folder import CASES
 from parry.cli import parry
 from parry.recognition.download import NoEncoder
 
@@ -61,8 +61,15 @@ def model(request):
 
 @pytest.fixture
 def own_case(tmp_path):
-    """A copy of the shipped case to edit, which uses the shipped language."""
-    return shutil.copytree(SHIPPED, tmp_path / "case", ignore=shutil.ignore_patterns("language"))
+    """A copy of the shipped case to edit."""
+    return shutil.copytree(CASES / "frank", tmp_path / "case")
+
+
+@pytest.fixture
+def new_case(tmp_path, parry_cli):
+    started = parry_cli("case", "new", tmp_path / "ada", "--name", "Ada Moss", "--age", 71)
+    assert started.exit_code == 0
+    return tmp_path / "ada"
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from harness.grading.record import key_of
 from harness.grading.terms import brief_of
 from harness.sittings.conversation import Action, Exchange, Panel, View
 from harness.sittings.sitting import Sitting
-from parry.mind.affect import TOP
+from parry.case.mind import TOP
 from parry.records.trace import describe
 
 DEBRIEF_PATH = "/debrief"

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from harness.grading.grade import grade_interview
-from harness.grading.rubric import Rubric, checked_files, load_rubric, sources_of
+from harness.grading.rubric import Rubric, load_rubric
 from harness.grading.terms import brief_of, grade_command
 from harness.grading.wording import short_debrief
 from parry.case.folder import Folder
 from parry.case.parse import noting
 from parry.errors import ParryError
-from parry.models import load_case
+from parry.models import LoadedCase, load_case
 from parry.records.transcript import Header, Transcript
 
 
@@ -34,11 +34,9 @@ def station_brief(header: Header, name: str) -> tuple[str, float]:
     return brief_of(own_rubric(header, name))
 
 
-def grading_faults(
-    folder: Folder, meanings: Collection[str], findings: Collection[str]
-) -> list[ParryError]:
-    """Every fault in a case's grading files, given the names of its meanings and findings."""
+def grading_faults(case: LoadedCase) -> list[ParryError]:
+    """Every fault in a case's grading files."""
     faults: list[ParryError] = []
     with noting(faults):
-        checked_files(sources_of(folder), meanings, findings)
+        load_rubric(case)
     return faults

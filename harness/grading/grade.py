@@ -78,11 +78,11 @@ class Grade:
 
     @property
     def cautions(self) -> list[str]:
-        return cautions(self.header, self.rubric)
+        return cautions(self.header, self.turns, self.rubric)
 
     @property
     def knows_patient(self) -> bool:
-        """Whether what he felt and disclosed is on record, as it is not in a plain transcript."""
+        """Whether the patient's feelings are on record, as they are not in plain text."""
         return any(turn.emotions for turn in self.turns.values())
 
 

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from harness.grading.credit import Heard, doubt_about, heard_in
+from harness.grading.credit import Candidate, candidates_in, doubt_about
 from harness.grading.hearing import Turns
 from harness.grading.rubric import Rubric
-from harness.grading.schema import Credit, Item
+from harness.grading.schema import Item
+from parry.case.language import Roles
 from parry.case.meanings import FOLLOW_UP, within
 
 Status = Literal["earned", "review", "missed"]
 
 CLOSING_TURNS = 3
-MERE_SURPRISE = ("followup.really",)
 
 
 @dataclass(frozen=True)
@@ -25,35 +25,40 @@ class Mark:
     correction: str = ""  # a teacher's reason for overruling the program
 
 
-def following_up(item: Item, heard: list[Heard], disclosed: int) -> list[Heard]:
-    """Fresh questions on a finding since he told it, and a bare "where?" straight after."""
-    before = {each.reading.words for each in heard if each.number <= disclosed}
+def following_up(
+    item: Item, heard: list[Candidate], disclosed: int, roles: Roles
+) -> list[Candidate]:
+    """Fresh questions on a finding since it was told, and a bare "where?" straight after."""
+    before = {each.evidence.words for each in heard if each.number <= disclosed}
     return [
         each
         for each in heard
         if (each.number > disclosed and item.covers(each.meaning))
-        and each.reading.words not in before
+        and each.evidence.words not in before
     ] + [
         each
         for each in heard
         if each.number == disclosed + 1 and not each.guess and within(each.meaning, (FOLLOW_UP,))
-        if not within(each.meaning, MERE_SURPRISE)
+        if not within(each.meaning, roles.tags)
     ]
 
 
-def is_closing(number: int, turns: Turns) -> bool:
-    asking = (r.asks and not within(r.meaning, ("social",)) for r in turns[number].readings)
+def is_closing(number: int, turns: Turns, roles: Roles) -> bool:
+    said = turns[number].evidence or ()
+    asking = (e.form != "statement" and not within(e.meaning, roles.courtesies) for e in said)
     return number > max(len(turns) - CLOSING_TURNS, 1) and not any(asking)
 
 
-def mark_item(name: str, item: Item, bearing: list[Heard], turns: Turns, credit: Credit) -> Mark:
+def mark_item(
+    name: str, item: Item, bearing: list[Candidate], turns: Turns, rubric: Rubric
+) -> Mark:
     doubts = []
     for heard in sorted(bearing, key=lambda each: each.number):
-        if heard.reading.whose and item.own:
+        if heard.evidence.about == "relative" and item.own:
             continue
-        if item.last and not is_closing(heard.number, turns):
+        if item.last and not is_closing(heard.number, turns, rubric.roles):
             continue
-        doubt = doubt_about(heard, item, turns[heard.number], credit)
+        doubt = doubt_about(heard, item, rubric.files.scoring.credit)
         if not doubt:
             return Mark(name, item, "earned", heard.number)
         doubts.append((heard.confidence, -heard.number, doubt))
@@ -80,17 +85,17 @@ def first_disclosures(turns: Turns) -> dict[str, int]:
 def mark_checklist(turns: Turns, rubric: Rubric) -> list[Mark]:
     """A mark for each item that applies: a follow-up does only once its finding is told."""
     credit, disclosed = rubric.files.scoring.credit, first_disclosures(turns)
-    heard, marks = list(heard_in(turns, credit)), []
+    heard, marks = list(candidates_in(turns, credit)), []
     meanings = {each.meaning for each in heard}
     for name, item in rubric.items.items():
         if not item.after:
             covered = set(filter(item.covers, meanings))
             bearing = [each for each in heard if each.meaning in covered]
         elif item.after in disclosed:
-            bearing = following_up(item, heard, disclosed[item.after])
+            bearing = following_up(item, heard, disclosed[item.after], rubric.roles)
         else:
             continue
-        marks.append(mark_item(name, item, bearing, turns, credit))
+        marks.append(mark_item(name, item, bearing, turns, rubric))
     phases = list(dict.fromkeys(mark.item.phase for mark in marks))
     return [
         Mark(m.name, m.item, "missed") if m.item.first and came_late(m, marks, phases) else m

@@ -11,11 +11,10 @@ from harness.grading.plot import plot_of
 from harness.grading.rubric import Rubric
 from harness.pages import render
 from parry.case.meanings import OTHER
-from parry.errors import ParryError
+from parry.dialogue.hearing import is_foreign
 from parry.patient import Patient
-from parry.records.reading import Reading
-from parry.records.transcript import Transcript
-from parry.records.turn import Turn
+from parry.records.evidence import Evidence
+from parry.records.transcript import Opening, Transcript
 
 
 class Secret(NamedTuple):
@@ -24,32 +23,32 @@ class Secret(NamedTuple):
     withheld: list[int]
 
 
-def patient_at_start(grade: Grade) -> Patient:
-    """Him before the first turn, for his findings and resting state. He need understand nothing."""
-    signature, case = grade.header.signature, grade.rubric.case
-    try:
-        return Patient("random", signature.seed or 0, case, signature.date, signature.temperament)
-    except ParryError:  # a temperament that this case lacks, or a damaged date
-        return Patient("random", signature.seed or 0, case)
+def opening_of(grade: Grade) -> Opening:
+    """The patient before the first turn. Format 1 did not store that, but the seed still gives
+    the findings, and the first turn stands in for the feelings."""
+    header, case, first = grade.header, grade.rubric.case, grade.turns[1]
+    if header.opening:
+        return header.opening
+    patient = Patient("random", header.signature.seed or 0, case)
+    findings = {} if is_foreign(header, case) else patient.opening.findings
+    return Opening(findings, {}, first.emotions, first.beliefs)
 
 
-def secrets_of(grade: Grade, patient: Patient) -> list[Secret]:
+def secrets_of(grade: Grade, opening: Opening) -> list[Secret]:
     disclosed = first_disclosures(grade.turns)
     return [
         Secret(
-            patient.fill(finding.about),
-            disclosed.get(name),
-            [number for number, turn in grade.turns.items() if name in turn.withheld],
+            about, disclosed.get(name), [n for n, t in grade.turns.items() if name in t.withheld]
         )
-        for name, finding in patient.case.findings.items()
+        for name, about in opening.findings.items()
     ]
 
 
-def heard_as(reading: Reading, rubric: Rubric) -> str:
-    if meaning := reading.resolved or reading.meaning:
-        return f"{meaning} ({reading.confidence:.0%})"
+def heard_as(evidence: Evidence, rubric: Rubric) -> str:
+    if meaning := evidence.resolved or evidence.meaning:
+        return f"{meaning} ({evidence.confidence:.0%})"
     least = rubric.files.scoring.credit.runner_up
-    guesses = [name for name, p in reading.trace.runners_up if p >= least and name != OTHER]
+    guesses = [name for name, p in evidence.guesses if p >= least and name != OTHER]
     return "not understood" + (f" (perhaps {', or '.join(guesses)})" if guesses else "")
 
 
@@ -59,9 +58,8 @@ def page_of(grade: Grade, back: str = "") -> str:
         phases.setdefault(mark.item.phase, []).append(mark)
     plot, secrets = None, []
     if grade.knows_patient:
-        patient = patient_at_start(grade)
-        at_start = Turn("", "", emotions=patient.emotions, beliefs=patient.beliefs)
-        plot, secrets = plot_of(at_start, grade.turns), secrets_of(grade, patient)
+        opening = opening_of(grade)
+        plot, secrets = plot_of(opening, grade.turns), secrets_of(grade, opening)
     return render(
         "debrief.html",
         title=f"Debrief for {grade.student}" if grade.student else "Debrief",
@@ -73,7 +71,7 @@ def page_of(grade: Grade, back: str = "") -> str:
         secrets=secrets,
         plot=plot,
         heard={
-            number: [heard_as(reading, grade.rubric) for reading in turn.readings]
+            number: [heard_as(each, grade.rubric) for each in turn.evidence or ()]
             for number, turn in grade.turns.items()
         },
     )

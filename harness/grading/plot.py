@@ -1,11 +1,11 @@
-"""His trust and emotions over an interview, as the coordinates of a plot that the page draws."""
+"""The patient's trust and feelings over an interview, as the coordinates of a plot."""
 
 from itertools import pairwise
 from typing import NamedTuple
 
 from harness.grading.hearing import Turns
-from parry.mind.affect import TOP
-from parry.mind.beliefs import HELPFUL
+from parry.case.mind import HELPFUL, TOP
+from parry.records.transcript import Opening
 from parry.records.turn import Turn
 
 LEFT, RIGHT, HIGH, LOW = 46, 410, 14, 194
@@ -17,7 +17,7 @@ Levels = dict[str, float]
 
 
 class Shift(NamedTuple):
-    """A turn that moved him, with its largest change, as shares of the whole scale."""
+    """A turn that moved the patient, with its largest change, as shares of the whole scale."""
 
     turn: int
     name: str
@@ -32,7 +32,7 @@ class Plot(NamedTuple):
     shifts: list[tuple[Shift, float, float]]  # each with its place on the plot
 
 
-def levels_of(turn: Turn) -> Levels:
+def levels_of(turn: Turn | Opening) -> Levels:
     emotions = {name: level / TOP for name, level in turn.emotions.items()}
     return {TRUST: turn.beliefs.get(HELPFUL, 0.0), **emotions}
 
@@ -52,8 +52,8 @@ def shifts_in(levels: list[Levels], turns: Turns) -> list[Shift]:
     return sorted(shift for shift in largest if size(shift) >= NOTICEABLE)
 
 
-def plot_of(at_start: Turn, turns: Turns) -> Plot:
-    levels = [levels_of(turn) for turn in (at_start, *turns.values())]
+def plot_of(at_start: Opening, turns: Turns) -> Plot:
+    levels = [levels_of(at_start), *map(levels_of, turns.values())]
 
     def x(number: int) -> float:
         return round(LEFT + (RIGHT - LEFT) * number / len(turns), 1)

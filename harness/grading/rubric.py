@@ -2,20 +2,26 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
+from typing import TypeVar
 
 from msgspec import structs
 
 from harness.grading import schema
 from harness.grading.schema import WHOLE, Item, PassMark, Station
-from parry.case.check import unknown, with_topics
-from parry.case.folder import GRADING, Folder, hash_of, read_folder
-from parry.case.parse import CaseError, assemble, parse_each, parse_whole
+from parry.case.data import Texts
+from parry.case.faults import refuse, unknown, with_topics
+from parry.case.folder import CHECKLISTS, GRADING, Folder, hash_of, read_sources
+from parry.case.language import Roles
+from parry.case.parse import assemble, parse_each, parse_whole
 from parry.case.source import Source
 from parry.errors import ParryError
 from parry.models import CASES_KEPT, LoadedCase
 
-GENERAL = ("checklist", "procedure", "scoring", "stations", "pass_marks")
+Value = TypeVar("Value")
+
+GENERAL, FORMAT_1_PROBLEMS = "general", ("psychosis",)  # format 1 shipped them as one checklist
+FILES = ("checklist", "procedure", "scoring", "stations", "pass_marks")
 PARTICULAR = "case"
 
 
@@ -38,19 +44,41 @@ class Rubric:
     station: str | None = None
 
     @property
+    def roles(self) -> Roles:
+        return self.case.knowledge.language.grammar.roles
+
+    @property
     def pass_mark(self) -> PassMark:
         marks = self.files.pass_marks
         return marks.get(self.station or WHOLE) or PassMark(mark=marks[WHOLE].mark)
 
 
-def sources_of(folder: Folder) -> dict[str, Source]:
-    """A general file that the case lacks is the shipped one."""
-    sources = {
-        name: folder.sources.get(path) or read_folder().required(path)
-        for name in GENERAL
-        for path in [f"{GRADING}{name}.toml"]
+def problems_of(folder: Folder) -> Texts:
+    """The kinds of problem whose checklists a case asks for."""
+    source = folder.optional(f"{GRADING}{PARTICULAR}.toml")
+    problems = source.convert(source.table.get("checklists", ()), Texts, "checklists")
+    known = [path.name for path in sorted(CHECKLISTS.iterdir()) if path.name != GENERAL]
+    refuse(unknown(source, "checklist", problems, known, "checklists"))
+    return problems
+
+
+def sources_of(folder: Folder) -> dict[str, list[Source]]:
+    """The layers of each file: the general one and each problem's, or else the case's own.
+
+    A problem's items are added to a checklist of the case's own as well.
+    """
+    asked = problems_of(folder)
+    implied = FORMAT_1_PROBLEMS if folder.format == 1 else ()
+    shipped = {
+        name: read_sources(CHECKLISTS / name, "*.toml") for name in (GENERAL, *asked, *implied)
     }
-    return sources | {PARTICULAR: folder.optional(f"{GRADING}{PARTICULAR}.toml")}
+    layers = {PARTICULAR: [folder.optional(f"{GRADING}{PARTICULAR}.toml")]}
+    for name in FILES:
+        own = folder.own.get(f"{GRADING}{name}.toml")
+        kinds = list(shipped) if not own else asked if name == "checklist" else ()
+        found = (shipped[kind].get(f"{name}.toml") for kind in kinds)
+        layers[name] = list(filter(None, (own, *found)))
+    return layers
 
 
 def with_items_checked(source: Source) -> Source:
@@ -60,18 +88,38 @@ def with_items_checked(source: Source) -> Source:
     return source
 
 
-def parse_files(sources: dict[str, Source]) -> Files:
-    checklist = sources["checklist"]
-    checklist.check_format(schema.FORMAT)
+def joined(items: dict[str, Item], more: dict[str, Item]) -> dict[str, Item]:
+    """An item replaces the one of its name. A new one goes before the next that both lists have."""
+    order, place = list(items), len(items)
+    for name in reversed(more):
+        if name in items:
+            place = order.index(name)
+        else:
+            order.insert(place, name)
+    return {name: more.get(name) or items[name] for name in order}
+
+
+def parse_checklist(sources: list[Source]) -> schema.Checklist:
+    for source in sources:
+        source.check_format(schema.FORMAT)
+    lists = [parse_whole(with_items_checked(source), schema.Checklist) for source in sources]
+    return structs.replace(lists[0], items=reduce(joined, (each.items for each in lists)))
+
+
+def parse_layers(sources: list[Source], kind: type[Value]) -> dict[str, Value]:
+    return {name: each for source in sources for name, each in parse_each(source, kind).items()}
+
+
+def parse_files(layers: dict[str, list[Source]]) -> Files:
     return assemble(
         Files,
-        checklist=lambda: parse_whole(with_items_checked(checklist), schema.Checklist),
-        procedure=lambda: parse_whole(sources["procedure"], schema.Procedure),
-        scoring=lambda: parse_whole(sources["scoring"], schema.Scoring),
-        stations=lambda: parse_each(sources["stations"], Station),
-        pass_marks=lambda: parse_each(sources["pass_marks"], PassMark),
+        checklist=lambda: parse_checklist(layers["checklist"]),
+        procedure=lambda: parse_whole(layers["procedure"][-1], schema.Procedure),
+        scoring=lambda: parse_whole(layers["scoring"][-1], schema.Scoring),
+        stations=lambda: parse_layers(layers["stations"], Station),
+        pass_marks=lambda: parse_layers(layers["pass_marks"], PassMark),
         particulars=lambda: parse_whole(
-            with_items_checked(sources[PARTICULAR]), schema.Particulars
+            with_items_checked(layers[PARTICULAR][0]), schema.Particulars
         ),
     )
 
@@ -115,27 +163,29 @@ def scoring_faults(
         yield sources["pass_marks"].fault(f"the table [{WHOLE}] is missing")
 
 
-def checked_files(
-    sources: dict[str, Source], meanings: Collection[str], findings: Collection[str]
-) -> Files:
-    files, known = parse_files(sources), with_topics(meanings)
-    faults = [*item_faults(files, sources, known, findings), *scoring_faults(files, sources, known)]
-    if faults:
-        raise CaseError(faults)
+def checked_files(case: LoadedCase, layers: dict[str, list[Source]]) -> Files:
+    files, known = parse_files(layers), with_topics(case.knowledge.language.meanings)
+    sources = {name: each[0] for name, each in layers.items()}  # the case's own, if it has one
+    refuse(
+        [
+            *item_faults(files, sources, known, case.case.findings),
+            *scoring_faults(files, sources, known),
+        ]
+    )
     return files
 
 
 @lru_cache(CASES_KEPT)
 def whole_rubric(case: LoadedCase) -> Rubric:
-    sources, script = sources_of(case.folder), case.script
-    files = checked_files(sources, script.knowledge.language.meanings, script.case.findings)
+    layers = sources_of(case.folder)
+    files = checked_files(case, layers)
     own = files.particulars
     items = {
         name: structs.replace(item, meanings=item.meanings + own.also.get(name, ()))
         for name, item in (files.checklist.items | own.items).items()
         if not item.only_if or item.only_if in own.traits
     }
-    stamp = hash_of(list(sources.values()))[:8]
+    stamp = hash_of([source for name in (*FILES, PARTICULAR) for source in layers[name]])[:8]
     return Rubric(case, files, items, f"{files.checklist.version} ({stamp})")
 
 
@@ -146,7 +196,7 @@ def load_rubric(case: LoadedCase, station: str | None = None) -> Rubric:
         return rubric
     stations, name = rubric.files.stations, str(station).lower()
     if name not in stations:
-        known = ", ".join(stations) or "none"
+        known = ", ".join(sorted(stations)) or "none"
         raise ParryError(f"there is no station {station!r}; this case has {known}")
     items = {n: i for n, i in rubric.items.items() if n in stations[name].items or i.after}
     return replace(rubric, items=items, station=name)

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from parry.case.data import Chance, Data, Texts, Wordings
 from parry.case.meanings import within
-from parry.case.schema import Chance, Data, Texts, Wordings
 
 FORMAT = 1
 WHOLE = "whole"  # the interview that is no station
@@ -63,6 +63,7 @@ class Credit(Data, frozen=True):
     sure: Fraction
     must_be_sure: Fraction
     runner_up: Fraction
+    # Format 1 listed words here. The language now holds them, and these are not read.
     other_people: Texts = ()
     not_asking: Texts = ()
 
@@ -78,7 +79,7 @@ class TechniqueRules(Data, frozen=True):
     most_questions: Positive
 
 
-class Move(Data, frozen=True):
+class Conduct(Data, frozen=True):
     title: str
     mark: Literal["fault", "credit", "neutral"]
     meanings: Texts
@@ -90,7 +91,7 @@ class Scoring(Data, frozen=True):
     must_weight: Positive
     credit: Credit
     technique: TechniqueRules
-    moves: dict[str, Move] = field(default_factory=dict)
+    moves: dict[str, Conduct] = field(default_factory=dict)
 
 
 class Station(Data, frozen=True):
@@ -113,6 +114,7 @@ class PassMark(Data, frozen=True):
 class Particulars(Data, frozen=True):
     """grading/case.toml."""
 
+    checklists: Texts = ()
     traits: Texts = ()
     cues: Texts = ()
     also: dict[str, Texts] = field(default_factory=dict)

@@ -12,11 +12,11 @@ from harness.grading.passmark import cut_between, tried
 from harness.grading.rubric import Rubric
 from harness.grading.schema import Item, PassMark
 from parry.case.meanings import narrowest, within
-from parry.case.parse import parse_meanings
+from parry.case.parse_language import parse_meanings
 from parry.cli.terminal import progress
 from parry.models import CASES_KEPT, LoadedCase
 from parry.patient import Patient
-from parry.records.transcript import Header, Transcript
+from parry.records.transcript import Transcript
 from parry.records.turn import Turn
 
 SMALL_TALK = ("leisure", "social.weather")
@@ -129,7 +129,7 @@ UNSOUND: tuple[Manner, ...] = (recital, hasty, harsh, forgetful, small_talk, one
 def simulate(rubric: Rubric, manner: Manner, seed: int, model: str | None = None) -> Transcript:
     trainee = Trainee(rubric, seed, model)
     manner(trainee)
-    return Transcript(Header(signature=trainee.patient.signature), tuple(trainee.turns))
+    return Transcript(trainee.patient.header(), tuple(trainee.turns))
 
 
 def groups(

@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from harness.grading.credit import evidence_in
 from harness.grading.hearing import Turns
 from harness.grading.rubric import Rubric
-from harness.grading.schema import Move, Scoring
+from harness.grading.schema import Conduct, Scoring, TechniqueRules
 from parry.case.meanings import broad, narrowest, within
-from parry.language.forms import WHAT
-from parry.records.reading import Reading
+from parry.records.evidence import Evidence
 from parry.records.turn import Turn
 
-# "How long?", "when?" and "how much?" are as closed as a question for yes or no.
-OPEN = (WHAT, "why")  # "what" takes in "how" and "tell me"
-STACKING = Move(
+STACKING = Conduct(
     title="Too many questions at once",
     mark="fault",
     meanings=(),
@@ -23,7 +21,7 @@ STACKING = Move(
 
 
 class Chance(NamedTuple):
-    """A turn in which he showed distress, and the turn that met it with empathy, if any did."""
+    """A turn in which the patient showed distress, and any that met it with empathy."""
 
     cue: int
     taken: int | None
@@ -35,43 +33,42 @@ class Technique:
     closed_turns: list[int]
     empathic_turns: list[int]
     chances: list[Chance]
-    moves: list[tuple[int, Move]]
+    moves: list[tuple[int, Conduct]]
     openness: float
     empathy_shown: int
     empathy_wanted: int
     share: float
 
     @property
-    def faults(self) -> list[tuple[int, Move]]:
+    def faults(self) -> list[tuple[int, Conduct]]:
         return [(number, move) for number, move in self.moves if move.mark == "fault"]
 
 
-def fresh_readings(turns: Turns, sure: float) -> Iterator[tuple[int, Reading]]:
+def fresh_evidence(turns: Turns, sure: float) -> Iterator[tuple[int, Evidence]]:
     """What was understood, the first time that it was said in those words."""
     said = set()
-    for number, turn in turns.items():
-        for reading in turn.readings:
-            if reading.meaning and reading.confidence >= sure and reading.words not in said:
-                said.add(reading.words)
-                yield number, reading
+    for number, each in evidence_in(turns):
+        if each.meaning and each.confidence >= sure and each.words not in said:
+            said.add(each.words)
+            yield number, each
 
 
-def is_open(reading: Reading) -> bool:
-    return reading.asks in OPEN
+def is_question(evidence: Evidence, rules: TechniqueRules) -> bool:
+    return evidence.form != "statement" and not within(evidence.meaning, rules.not_questions)
 
 
-def moves_in(turn: Turn, scoring: Scoring, by_meaning: dict[str, Move]) -> list[Move]:
+def moves_in(turn: Turn, scoring: Scoring, by_meaning: dict[str, Conduct]) -> list[Conduct]:
     """Nobody is faulted on an unsure reading."""
-    sure = [r for r in turn.readings if r.confidence >= scoring.credit.must_be_sure]
-    found = (narrowest(reading.meaning, by_meaning) for reading in sure if reading.meaning)
+    sure = [e for e in turn.evidence or () if e.confidence >= scoring.credit.must_be_sure]
+    found = (narrowest(each.meaning, by_meaning) for each in sure if each.meaning)
     moves = list(dict.fromkeys(filter(None, found)))
     rules = scoring.technique
-    asked = {r.meaning for r in sure if r.asks and not within(r.meaning, rules.not_questions)}
+    asked = {each.meaning for each in sure if is_question(each, rules)}
     return moves + [STACKING] * (len(asked) > rules.most_questions)
 
 
 def chances_in(turns: Turns, empathic: list[int], rubric: Rubric) -> Iterator[Chance]:
-    """Each finding, and each answer of the case's cues, is a cue when he first tells it."""
+    """Each finding, and each answer of the case's cues, is a cue when it is first told."""
     cues, reach = rubric.files.particulars.cues, rubric.files.scoring.technique.empathy_within
     told: set[str] = set()
     answers = set(empathic)
@@ -86,13 +83,13 @@ def chances_in(turns: Turns, empathic: list[int], rubric: Rubric) -> Iterator[Ch
 def judge_technique(turns: Turns, rubric: Rubric) -> Technique:
     scoring = rubric.files.scoring
     rules = scoring.technique
-    fresh = list(fresh_readings(turns, scoring.credit.sure))
-    asked = [(n, r) for n, r in fresh if r.asks and not within(r.meaning, rules.not_questions)]
-    open_turns = [number for number, reading in asked if is_open(reading)]
-    closed_turns = [number for number, reading in asked if not is_open(reading)]
+    fresh = list(fresh_evidence(turns, scoring.credit.sure))
+    asked = [(number, each) for number, each in fresh if is_question(each, rules)]
+    open_turns = [number for number, each in asked if each.form == "open"]
+    closed_turns = [number for number, each in asked if each.form == "closed"]
     openness = min(1.0, len(open_turns) / max(len(asked), 1) / rules.open_share)
 
-    empathic = sorted({n for n, reading in fresh if within(reading.meaning, rules.empathy)})
+    empathic = sorted({n for n, each in fresh if within(each.meaning, rules.empathy)})
     chances = list(chances_in(turns, empathic, rubric))
     taken = {chance.taken for chance in chances if chance.taken}
     missed = sum(chance.taken is None for chance in chances)

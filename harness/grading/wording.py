@@ -72,8 +72,10 @@ def summary_lines(grade: Grade) -> list[str]:
     ]
     for move in dict.fromkeys(move for _, move in technique.faults):
         lines.append(f"{move.title}: {turn_list([n for n, m in technique.faults if m == move])}.")
-    if grade.knows_patient and (findings := grade.rubric.case.case.findings):
-        told = len(findings.keys() & first_disclosures(grade.turns))
+    opening = grade.header.opening
+    findings = set(opening.findings if opening else grade.rubric.case.case.findings)
+    if grade.knows_patient and findings:
+        told = len(findings.intersection(first_disclosures(grade.turns)))
         lines.append(f"Disclosed: {told} of {counted(len(findings), 'guarded finding')}.")
     if grade.not_understood:
         lines.append(f"Not understood: {turn_list(grade.not_understood)}.")
@@ -81,7 +83,7 @@ def summary_lines(grade: Grade) -> list[str]:
 
 
 def short_debrief(grade: Grade) -> str:
-    """It leads with the misses that matter most, and keeps his secrets for the whole page."""
+    """It leads with the misses that matter most, and keeps the secrets for the whole page."""
     leading = grade.misses[:LEADING_MISSES]
     lines = ["What you missed that matters most:" if leading else "You covered every item."]
     for place, mark in enumerate(leading, 1):

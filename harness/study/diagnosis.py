@@ -11,14 +11,15 @@ import msgspec
 from harness.study.results import report_scale
 from harness.study.store import Study, unpack
 from parry import MODELS
-from parry.case.folder import LANGUAGE, Folder
+from parry.case.folder import LANGUAGE, REPLIES, TOPICS, Folder
 from parry.case.meanings import lineage
-from parry.case.parse import INNER_TABLES, REPLIES, TOPICS
+from parry.case.parse import INNER_TABLES
 from parry.case.source import Source
 from parry.cli.terminal import progress
 from parry.errors import ParryError
 from parry.models import LoadedCase, load_case
-from parry.patient import CONTROLS, Patient
+from parry.mind.controls import CONTROLS
+from parry.patient import Patient
 from parry.records.trace import describe
 from parry.records.transcript import Transcript
 from parry.records.turn import Turn
@@ -83,8 +84,8 @@ class CaseIndex:
     """Where each meaning's examples and replies stand today."""
 
     def __init__(self, folder: Folder) -> None:
-        self.dictionary = folder.required(f"{LANGUAGE}dictionary.toml").path
-        self.mind = folder.required("mind.toml").path
+        self.dictionary = folder.optional(f"{LANGUAGE}dictionary.toml").path
+        self.mind = folder.optional("mind.toml").path
         self.examples = places_in(folder.under(TOPICS))
         self.replies = places_in(folder.under(REPLIES))
 

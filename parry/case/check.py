@@ -1,74 +1,22 @@
-"""Faults that only the whole case shows: pointers to nothing, and what nothing reaches."""
+"""Faults in what a patient says and feels: pointers to nothing, and what nothing reaches."""
 
-import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Mapping
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
 
-from parry.case.folder import LANGUAGE, Folder
+from parry.case.data import Texts
+from parry.case.faults import Faults, refuse, unknown, with_topics
+from parry.case.folder import REPLIES, Folder
+from parry.case.language import RESPONSES, Language
 from parry.case.meanings import lineage, narrowest
-from parry.case.parse import INNER_TABLES, REPLIES, TOPICS, CaseError, parse_case, parse_language
-from parry.case.schema import Case, Language, Texts, pointer
+from parry.case.mind import HELPFUL, Condition, Mind
+from parry.case.parse import INNER_TABLES
+from parry.case.parse_case import mind_source, parse_case, with_ordinary
+from parry.case.schema import Case, pointer
+from parry.case.slots import SLOT, case_slots
 from parry.case.source import Source, suggestion
-from parry.errors import ParryError
-from parry.mind.beliefs import HELPFUL
-from parry.mind.responses import RESPONSES
-from parry.mind.state import SLOT, case_slots
-
-Faults = Iterator[ParryError]
 
 LEAP_YEAR = 2000
-# The braces that only some response functions fill.
-RESPONSE_SLOTS = {
-    **dict.fromkeys(("learn_items", "recall_items", "reverse_items"), "items"),
-    **dict.fromkeys(("calculate", "count_down", "spell", "reverse_calendar"), "result"),
-}
-
-
-def unknown(
-    source: Source, what: str, names: Iterable[str], known: Iterable[str], *keys: str
-) -> Faults:
-    for name in names:
-        if name not in known:
-            cause = f"{name!r} points to nothing: there is no such {what}{suggestion(name, known)}"
-            yield source.fault(cause, *keys, name)
-
-
-def with_topics(meanings: Iterable[str]) -> set[str]:
-    return {name for meaning in meanings for name in lineage(meaning)}
-
-
-def language_faults(folder: Folder, language: Language) -> Faults:
-    for source in folder.under(TOPICS):
-        for name, _ in source.meanings():
-            if not re.fullmatch(r"\w+(\.\w+){0,2}", name):
-                yield source.fault(f"{name!r} is not in the form topic.meaning.refinement", name)
-            elif not language.meanings[name].examples:
-                yield source.fault(f"nothing reaches {name}: it has no examples", name)
-            elif name.count(".") == 2:
-                yield from unknown(source, "meaning", lineage(name)[1:2], language.meanings)
-    grammar, source = language.grammar, folder.required(f"{LANGUAGE}grammar.toml")
-    known = with_topics(language.meanings)
-    for key in ("lead_ins", "relatives", "opposites", "remarks", "about_others", "responses"):
-        yield from unknown(source, "meaning", getattr(grammar, key), known, key)
-    yield from unknown(source, "meaning", grammar.opposites.values(), known, "opposites")
-    yield from unknown(
-        source, "response function", grammar.responses.values(), RESPONSES, "responses"
-    )
-    source = folder.required(f"{LANGUAGE}dictionary.toml")
-    classes: dict[str, str] = {}
-    for name, words in language.dictionary.items():
-        for word in words:
-            if classes.setdefault(word.lower(), name) != name:
-                yield source.fault(
-                    f"{word!r} is already in the class {classes[word.lower()]!r}", name, word
-                )
-    source = folder.required(f"{LANGUAGE}idioms.toml")
-    for idiom, to in language.idioms.items():
-        if to.lower() not in language.idioms:
-            yield from unknown(
-                source, "word", to.lower().split(), {*classes, *language.dictionary}, idiom
-            )
 
 
 def slot_faults(
@@ -110,12 +58,12 @@ def answer_faults(
     yield from unknown(source, "pronoun", answer.refers, pronouns, name, "refers")
     for key in ("say", "confide"):
         if any(map(pointer, getattr(answer, key))):
-            yield source.fault(f"{key!r} must be his own words, not a pointer", name, key)
+            yield source.fault(f"{key!r} must be the patient's own words, not a pointer", name, key)
     # A guarded wording must not be able to give a finding away.
     open_slots = slots - {
         slot for finding in case.findings.values() for slot in finding.variants[0]
     }
-    task = RESPONSE_SLOTS.get(narrowest(name, language.grammar.responses) or "", "")
+    task = RESPONSES.get(narrowest(name, language.grammar.responses) or "", "")
     yield from slot_faults(source, answer.say, {*open_slots, task}, name, "say")
     yield from slot_faults(source, answer.confide, slots, name, "confide")
     replies = {"if_yes": answer.if_yes, "if_no": answer.if_no}
@@ -125,17 +73,36 @@ def answer_faults(
             yield from slot_faults(source, wordings, allowed, name, key)
 
 
-def mind_faults(folder: Folder, case: Case, known: set[str]) -> Faults:
-    source, mind = folder.required("mind.toml"), case.mind
+def condition_faults(source: Source, condition: Condition, mind: Mind, key: str) -> Faults:
+    feelings = [*condition.at_most, *condition.above, *condition.any_above]
+    yield from unknown(source, "feeling", feelings, mind.feelings, key)
+    yield from unknown(source, "belief", condition.believes, mind.beliefs, key)
+
+
+def mind_faults(source: Source, mind: Mind, known: set[str], slots: set[str]) -> Faults:
     if HELPFUL not in mind.beliefs:
         yield source.fault(f"one belief must be named {HELPFUL!r}", "beliefs")
+    for name, feeling in mind.feelings.items():
+        yield from unknown(source, "feeling", feeling.enlarges, mind.feelings, name)
+    for name, temperament in mind.temperaments.items():
+        yield from unknown(source, "feeling", temperament.start, mind.feelings, name)
     for name, move in mind.moves.items():
         yield from unknown(source, "meaning", move.meanings, known, name)
+        yield from unknown(source, "feeling", move.stirs, mind.feelings, name)
         if move.likelihood and move.likelihood.keys() != mind.beliefs.keys():
-            yield source.fault(
-                f"it must give each of {', '.join(mind.beliefs)}", name, "likelihood"
-            )
-    source = folder.required("case.toml")
+            cause = f"it must give each of {', '.join(mind.beliefs)}"
+            yield source.fault(cause, name, "likelihood")
+    for key in ("calm", "confides", "tells_secrets"):
+        for condition in getattr(mind, key):
+            yield from condition_faults(source, condition, mind, key)
+    for name, reaction in mind.reactions.items():
+        yield from condition_faults(source, reaction.when, mind, name)
+        yield from unknown(source, "meaning", reaction.meanings, known, name)
+        yield from slot_faults(source, reaction.say, {*slots, "gist"}, name)
+
+
+def person_faults(source: Source, case: Case) -> Faults:
+    mind = case.mind
     yield from unknown(source, "temperament", [case.person.temperament], mind.temperaments)
     try:
         date(LEAP_YEAR, *case.person.birthday)
@@ -146,7 +113,8 @@ def mind_faults(folder: Folder, case: Case, known: set[str]) -> Faults:
 def flare_faults(source: Source, case: Case, known: set[str]) -> Faults:
     for name, flare in case.flares.items():
         yield from unknown(source, "meaning", flare.meanings, known, name)
-        yield from unknown(source, "flare", filter(None, [flare.leads_to]), case.flares, name)
+        others = filter(None, [flare.leads_to, *flare.by_way_of])
+        yield from unknown(source, "flare", others, case.flares, name)
         yield from unknown(source, "answer", filter(None, [flare.subject]), case.answers, name)
         if flare.hints and all(other.leads_to != name for other in case.flares.values()):
             yield source.fault("nothing reaches these hints: no flare leads here", name, "hints")
@@ -164,7 +132,8 @@ def case_faults(folder: Folder, case: Case, language: Language) -> Faults:
         for name, _ in source.meanings(INNER_TABLES):
             yield from answer_faults(source, name, case, language, slots)
     source = folder.optional("named.toml")
-    for key, named in zip(source.table, case.named, strict=True):
+    for key in source.table:
+        named = case.named[key]
         yield from unknown(source, "kind of thing", [named.kind], language.things, key)
         yield from unknown(source, "meaning", named.meanings, language.meanings, key)
         things = [thing.lower() for thing in language.things.get(named.kind, named.known)]
@@ -178,26 +147,16 @@ def case_faults(folder: Folder, case: Case, language: Language) -> Faults:
             yield source.fault(f"nothing reaches the finding {name!r}: no reply confides it", name)
         if any(variant.keys() != finding.variants[0].keys() for variant in finding.variants):
             yield source.fault("every variant must fill the same braces", name, "variants")
-    source = folder.required("voice.toml")
+    source = folder.optional("voice.toml")
     yield from unknown(
         source, "meaning", [*case.voice.acknowledge, case.voice.opening_subject], known
     )
     yield from flare_faults(folder.optional("flares.toml"), case, known)
-    yield from mind_faults(folder, case, known)
-
-
-def refuse(faults: Iterable[ParryError]) -> None:
-    if found := list(faults):
-        raise CaseError(found)
-
-
-def checked_language(folder: Folder) -> Language:
-    language = parse_language(folder)
-    refuse(language_faults(folder, language))
-    return language
+    yield from mind_faults(mind_source(folder), case.mind, known, slots)
+    yield from person_faults(folder.own["case.toml"], case)
 
 
 def checked_case(folder: Folder, language: Language) -> Case:
-    case = parse_case(folder)
-    refuse(case_faults(folder, case, language))
+    case = with_ordinary(parse_case(folder), folder)
+    refuse(filter(folder.answers_for, case_faults(folder, case, language)))
     return case

@@ -6,10 +6,8 @@ from typing import TypeVar
 
 Value = TypeVar("Value")
 
-OTHER = "other"  # what he should not understand
+OTHER = "other"  # what nobody should understand
 FOLLOW_UP = "followup"
-# These have the same refinements, so that a question can move from one to another.
-PARENTS = ("family.father", "family.mother", "family.parents")
 
 
 @cache

@@ -1,110 +1,18 @@
-"""What the files of a case hold. docs/cases.md describes each key for authors."""
+"""What one patient answers. docs/cases.md describes each key for authors."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated
 
 import msgspec
 
-FORMAT = 1
+from parry.case.data import Data, Texts, Wordings
+from parry.case.mind import Mind
+
 POINTER = "->"
 ANY_QUESTION = "*"
 
-Emotion = Literal["fear", "anger", "mistrust", "shame"]
-EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
-Texts = tuple[str, ...]
-Wordings = Annotated[Texts, msgspec.Meta(min_length=1)]
-Chance = Annotated[float, msgspec.Meta(gt=0, le=1)]
-Share = Annotated[float, msgspec.Meta(ge=-1, le=1)]
-Level = Annotated[float, msgspec.Meta(ge=0, le=20)]
-
-
-class Data(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """A table of a case's file. A key that is not listed is a fault."""
-
-
-# What interviewers say: patterns/language/
-
-
-class Meaning(Data, frozen=True):
-    examples: Texts = ()
-    gist: str = ""
-
-
-class Grammar(Data, frozen=True):
-    expansions: dict[str, str]
-    irregular: dict[str, str]
-    suffixes: tuple[tuple[str, str], ...]
-    titles: dict[str, str]
-    not_contractions: Texts
-    name_checks: Texts
-    not_names: Texts
-    hesitations: Texts
-    asides: Texts
-    closing_asides: Texts
-    fillers: Texts
-    lead_ins: dict[str, Texts]
-    openers: dict[str, Texts]
-    politeness: Texts
-    statements: Texts
-    frames: Texts
-    embedding: Texts
-    addressees: Texts
-    riders: Texts
-    connectives: Texts
-    conjunctions: Texts
-    negations: Texts
-    denials: Texts
-    idle_negations: Texts
-    relatives: dict[str, Texts]
-    pronouns: dict[str, str]
-    dummies: Texts
-    anaphors: Texts
-    segment_openers: Texts
-    segment_closers: Texts
-    never_dropped: Texts
-    opposites: dict[str, str]
-    remarks: Texts
-    opinions: Texts
-    about_him: Texts
-    about_others: Texts
-    high_stakes: Texts
-    joint: Texts
-    neighbours: tuple[Texts, ...]
-    particular: Texts
-    commonest: Texts
-    concerns: Texts
-    responses: dict[str, str]
-    kindred_follow_ups: dict[str, str]
-    reflections: dict[str, str]
-    introductions: Texts
-    honorifics: dict[str, str]
-    numbers: dict[str, int]
-    operators: dict[str, Texts]
-    backwards: Texts
-    instructions: Texts
-    farewells: Texts = ()
-    after_farewell: Texts = ()
-    reporting: Texts = ()
-
-
-class Keyboard(Data, frozen=True):
-    rows: Texts
-    sound_alike: Texts
-
-
-class Language(Data, frozen=True):
-    meanings: dict[str, Meaning]
-    grammar: Grammar
-    dictionary: dict[str, Texts]
-    idioms: dict[str, str]
-    things: dict[str, Texts]
-    keyboard: Keyboard
-
-
-# What this patient answers: the rest of patterns/
-
 
 class Question(Data, frozen=True):
-    """Something that he asks, and what he makes of the answer."""
+    """Something that the patient asks, and the replies to its answer."""
 
     ask: str = ""
     if_yes: Texts = ()
@@ -123,7 +31,7 @@ class Answer(Question, frozen=True, kw_only=True):
 
 
 class Named(Data, frozen=True):
-    """How he answers when a thing of some kind is named in a question."""
+    """The answer when a thing of some kind is named in a question."""
 
     kind: str
     meanings: Texts
@@ -145,37 +53,12 @@ class Flare(Data, frozen=True):
     hints: Texts = ()
     leads_to: str = ""
     secret: bool = False
+    by_way_of: Texts = ()  # the flares that are told instead, while this secret is kept
     subject: str = ""
 
 
-class Temperament(Data, frozen=True):
-    sensitivity: Annotated[float, msgspec.Meta(ge=0)]
-    start: dict[Emotion, Level] = {}
-    tells_secrets: bool = True
-
-
-class Move(Data, frozen=True):
-    """Something that an interviewer does: how it feels, and what it is evidence of."""
-
-    meanings: Texts = ()
-    stirs: dict[Emotion, Share] = {}
-    likelihood: dict[str, Chance] = {}
-
-
-class Mind(Data, frozen=True):
-    temperaments: dict[str, Temperament]
-    decay: dict[Emotion, Level]
-    fear_decay_on_flare: Level
-    guarded_above: Level
-    overwrought_above: Level
-    walks_out_above: Level
-    confides_above: Chance
-    beliefs: dict[str, Chance]
-    moves: dict[str, Move]
-
-
 class Voice(Data, frozen=True):
-    """What he says whatever the subject."""
+    """What is said whatever the subject."""
 
     yes: Wordings
     no: Wordings
@@ -189,10 +72,6 @@ class Voice(Data, frozen=True):
     fillers: Wordings
     summary_wrong: Wordings
     wont_say: Wordings
-    afraid: Wordings
-    angry: Wordings
-    ashamed: Wordings
-    walks_out: Wordings
     gone: Wordings
     no_task: Wordings
     reflect: Wordings
@@ -212,10 +91,9 @@ class Person(Data, frozen=True):
     birthday: tuple[int, int]
     setting: str
     crisis: str
-    temperament: str = "mild"
-    help_line: str = (
-        "In danger yourself? Call 988 (US), 116 123 (UK and Ireland) or emergency services."
-    )
+    help_line: str
+    temperament: str
+    id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,80}$")]
 
 
 class Case(Data, frozen=True):
@@ -223,10 +101,12 @@ class Case(Data, frozen=True):
     facts: dict[str, str]
     findings: dict[str, Finding]
     answers: dict[str, Answer]
-    named: tuple[Named, ...]
+    named: dict[str, Named]
     flares: dict[str, Flare]
     mind: Mind
     voice: Voice
+    revision: str
+    ordinary: frozenset[str] = frozenset()  # the answers that are not the case's own
 
 
 def pointer(wording: str) -> str | None:

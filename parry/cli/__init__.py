@@ -9,17 +9,18 @@ from types import ModuleType
 
 import click
 
-from parry.cli.terminal import plain
+from parry.cli.terminal import plain, show_notices
 from parry.errors import ParryError, explain
 from parry.version import __version__
 
 # The summaries stand here so that `parry --help` imports none of the commands.
 SUBCOMMANDS = {
     "chat": ("parry.cli.commands.chat", "Interview the patient (the default)."),
-    "ask": ("parry.cli.commands.ask", "Put turns to him from arguments or standard input."),
+    "ask": ("parry.cli.commands.ask", "Put turns to the patient from arguments or standard input."),
     "show": ("parry.cli.commands.show", "Print a transcript as Doctor: / Patient: text."),
     "grade": ("harness.cli.grade", "Debrief an interview, or rank a class."),
-    "serve": ("harness.cli.serve", "Let a class interview him in a browser."),
+    "serve": ("harness.cli.serve", "Let a class interview the patient in a browser."),
+    "cases": ("parry.cli.commands.case", "List the shipped patients."),
     "case": ("parry.cli.commands.case", "Start a case of your own."),
     "check": ("parry.cli.commands.check", "Find the faults in a case."),
     "score": ("parry.cli.commands.score", "Measure recognition on labelled questions."),
@@ -81,7 +82,7 @@ class Subcommands(click.Group):
 @click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="parry")
 def parry() -> None:
-    """Interview a simulated paranoid patient, and measure how well he understands."""
+    """Interview a simulated patient, and measure how well a dialogue system understands."""
 
 
 def main() -> None:
@@ -90,4 +91,5 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    show_notices()
     parry(prog_name="parry")

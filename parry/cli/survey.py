@@ -1,21 +1,27 @@
 """What a sound case holds, and what it has yet to answer."""
 
+from dataclasses import replace
+
 import msgspec
 
-from parry.case.folder import Folder
+from parry.case.folder import CASES
 from parry.case.meanings import OTHER, broad, within
-from parry.case.parse import parse_meanings
-from parry.mind.repertoire import Script
+from parry.case.parse_language import parse_meanings
+from parry.models import LoadedCase
 
 
 class Survey(msgspec.Struct, frozen=True):
+    """Meanings are listed commonest first, each with a question of its own."""
+
     counts: dict[str, int]
-    unanswered: dict[str, str]  # each meaning with a question of its own, commonest first
+    unanswered: dict[str, str]
+    ordinary: dict[str, str]  # questions of substance that get an ordinary person's answer
 
 
-def survey(folder: Folder, script: Script) -> Survey:
-    language, tables = script.knowledge.language, script.knowledge.compiled.tables
-    meanings = {n: m for n, m in parse_meanings(folder).items() if n != OTHER}
+def survey(loaded: LoadedCase) -> Survey:
+    language, tables = loaded.knowledge.language, loaded.knowledge.compiled.tables
+    case, grammar = loaded.case, language.grammar
+    meanings = {n: m for n, m in parse_meanings(loaded.folder).items() if n != OTHER}
     broad_ones = [name for name in meanings if name == broad(name)]
     counts = {
         "meanings": len(broad_ones),
@@ -26,15 +32,23 @@ def survey(folder: Folder, script: Script) -> Survey:
         "simple_patterns": len(tables.simple),
         "complex_patterns": len(tables.complex),
         "conflicting_patterns": len(tables.conflicts),
-        "answers": len(script.case.answers),
+        "answers": len(case.answers) - len(case.ordinary),
     }
-    broad_ones = [name for name in broad_ones if not within(name, language.grammar.particular)]
-    rank = {name: at for at, name in enumerate(language.grammar.commonest)}
-    unanswered = sorted(
-        (name for name in broad_ones if not script.answered_as(name)),
-        key=lambda name: (rank.get(name, len(rank)), -len(meanings[name].examples)),
+    rank = {name: at for at, name in enumerate(grammar.commonest)}
+    broad_ones.sort(key=lambda name: (rank.get(name, len(rank)), -len(meanings[name].examples)))
+    # A case of format 1 hears the first case's meanings too, but need not answer them.
+    unlent = {n: s for n, s in loaded.folder.language.items() if not s.path.is_relative_to(CASES)}
+    expected = parse_meanings(replace(loaded.folder, language=unlent))
+    asked = {name: typical(expected[name].examples) for name in broad_ones if name in expected}
+    return Survey(
+        counts,
+        {name: text for name, text in asked.items() if not loaded.repertoire.answered_as(name)},
+        {
+            name: text
+            for name, text in asked.items()
+            if name in case.ordinary and not within(name, grammar.roles.asides)
+        },
     )
-    return Survey(counts, {name: typical(meanings[name].examples) for name in unanswered})
 
 
 def typical(examples: tuple[str, ...]) -> str:

@@ -1,5 +1,6 @@
 """Terminal manners: users' text stays text, and long jobs show progress."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -16,10 +17,18 @@ def plain(text: str) -> str:
     return UNSAFE.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
 
 
-def announce(wait: str) -> None:
-    """Say on stderr, if that is a terminal, what a wait without steps is for."""
-    if sys.stderr.isatty():
-        print(wait, file=sys.stderr, flush=True)
+class Notices(logging.Handler):
+    """The engine's warnings, and at a terminal also what each wait is for."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING or sys.stderr.isatty():
+            print(plain(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def show_notices() -> None:
+    log = logging.getLogger("parry")
+    log.addHandler(Notices())
+    log.setLevel(logging.INFO)
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import msgspec
 
-from parry.case.schema import Grammar
+from parry.case.language import Grammar
 from parry.language.forms import ANY, CLOSED, LONGEST_FRAGMENT, WHETHER, Clause, Forms
 from parry.language.phrases import Phrases, Words
 from parry.language.words import COMMA, Sentence

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from parry.case.schema import Grammar
+from parry.case.language import Grammar
 from parry.language.phrases import Phrases, Words
 from parry.language.words import COMMA
 
@@ -10,7 +10,6 @@ WHETHER = "whether"
 ANY = "any"  # a question with its verb left out: "any allergies?"
 WHAT = "what"
 CLOSED = (WHETHER, ANY)
-FAMILY = "family.about"
 LONGEST_FRAGMENT = 5
 
 
@@ -20,7 +19,7 @@ class Clause(msgspec.Struct, frozen=True):
     question: bool = False
     negated: bool = False
     relative: str | None = None  # the family meaning of the one relative named
-    about_relative: bool = False  # a relative, and not he, is the subject
+    about_relative: bool = False  # a relative, and not the patient, is the subject
     lead_in: str | None = None  # the meaning of a listed lead-in
 
 
@@ -34,6 +33,7 @@ class Forms:
         self.about_him = Phrases.of(grammar.about_him)
         self.denials = Phrases.of(grammar.denials)
         self.idle_negations = Phrases.of(grammar.idle_negations)
+        self.family = grammar.roles.family[0]
         self.negations = frozenset(grammar.negations)
         self.aspects = frozenset(grammar.openers) - {*CLOSED}
 
@@ -49,7 +49,7 @@ class Forms:
         )
         relative, about_relative = None, False
         if named := self.relatives.find(words):
-            relative = named[0][2] if len({label for _, _, label in named}) == 1 else FAMILY
+            relative = named[0][2] if len({label for _, _, label in named}) == 1 else self.family
             at = next((at for at, _, _ in named if at >= start), None)
             comes_first = at is not None and "you" not in self.opinions.rewrite(words[start:at])
             about_relative = comes_first and not self.about_him.find(words)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from parry.case.meanings import PARENTS
-from parry.case.schema import Language
+from parry.case.language import Language
 from parry.language.phrases import Phrases, Words, spell_out
 from parry.language.words import COMMA
 
@@ -45,8 +44,9 @@ class Lexicon:
             return phrase.lower()
 
         # Both parents share a class, as a question about one can move to the other.
+        kin = grammar.kin | dict.fromkeys(grammar.roles.parents, "parent")
         relatives = {
-            phrase: RELATIVE + ("parent" if meaning in PARENTS else meaning.rpartition(".")[2])
+            phrase: RELATIVE + kin.get(meaning, meaning.rpartition(".")[2])
             for meaning, listed in grammar.relatives.items()
             for phrase in listed
         }

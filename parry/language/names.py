@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Mapping
 
-from parry.case.schema import Grammar
+from parry.case.language import Grammar
 from parry.language.phrases import Phrases
 from parry.language.spelling import LONGEST_WORD
 from parry.language.words import TOKEN, straighten

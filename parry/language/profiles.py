@@ -7,8 +7,8 @@ from typing import Annotated
 import msgspec
 
 from parry.errors import ParryError
+from parry.language.spelling import Speller
 from parry.language.typist import Typist, count_strokes, letters
-from parry.recognition.knowledge import Knowledge
 from parry.records.files import as_read, read_text
 from parry.records.folders import data_folder
 from parry.records.formats import Stamp, read_json
@@ -68,9 +68,8 @@ def learn(name: str, pairs: Pairs) -> Typist:
     return Typist(name, count_strokes(pairs))
 
 
-def guess_intended(typed: list[str], typist: Typist, knowledge: Knowledge) -> Pairs:
+def guess_intended(typed: list[str], typist: Typist, speller: Speller) -> Pairs:
     """What this typist would have meant, when the intended text is not known."""
-    speller = knowledge.speller
     return [
         (word if speller.is_word(word) else " ".join(speller.correct(word, typist)), word)
         for line in typed

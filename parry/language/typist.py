@@ -13,7 +13,7 @@ from string import ascii_lowercase
 
 from rapidfuzz.distance import Levenshtein
 
-from parry.case.schema import Keyboard
+from parry.case.language import Keyboard
 
 NOTHING = "_"  # what is meant by an extra key, and typed by a missed one
 DOUBLE = "="  # the second of a doubled letter, missed or added

@@ -6,7 +6,7 @@ from collections.abc import Container
 from itertools import takewhile
 from typing import NamedTuple
 
-from parry.case.schema import Grammar
+from parry.case.language import Grammar
 from parry.language.phrases import Words
 from parry.language.spelling import Speller
 from parry.language.typist import Typist

@@ -1,42 +1,106 @@
-"""Fear, anger, mistrust and shame, each from 0 to 20."""
+"""The feelings that a case declares, each from 0 to 20, and its beliefs about the interviewer."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from parry.case.schema import EMOTIONS, Emotion, Mind, Temperament
+from parry.case.mind import TOP, Condition, Mind, Move, Temperament
 
-TOP = 20.0
-MISTRUST_SHARE = 0.5  # of every rise
-FLOOR_SHARE = 0.1
+Levels = dict[str, float]
+
+OPEN_MIND = 0.01  # the chance, each move, of having misjudged them: no verdict is final
+MOST_ENLARGED = 0.5  # how much larger a rise is, when a feeling that enlarges it is at the top
 
 
+def normalised(weights: Mapping[str, float]) -> Levels:
+    total = sum(weights.values())
+    return {name: weight / total for name, weight in weights.items()}
+
+
+def toward(level: float, goal: float, share: float) -> float:
+    return level + share * (goal - level)
+
+
+@dataclass(frozen=True)
 class Affect:
-    def __init__(self, mind: Mind, temperament: Temperament) -> None:
-        self.mind, self.sensitivity = mind, temperament.sensitivity
-        self.levels = {emotion: temperament.start.get(emotion, 0.0) for emotion in EMOTIONS}
-        self.floors = dict(self.levels)
+    mind: Mind
+    temperament: Temperament
+    levels: Levels
+    floors: Levels
+    beliefs: Levels
 
-    def stir(self, stirs: Mapping[Emotion, float]) -> None:
-        """Move each emotion its share of the way to 20, or, for a negative share, to its floor."""
-        levels, shame = self.levels, self.levels["shame"]
-        for emotion, share in stirs.items():
+    @classmethod
+    def at_start(cls, mind: Mind, temperament: Temperament) -> "Affect":
+        levels, floors = {}, {}
+        for name, feeling in mind.feelings.items():
+            levels[name] = temperament.start.get(name, feeling.start)
+            floors[name] = levels[name] if feeling.rest is None else min(feeling.rest, levels[name])
+        return cls(mind, temperament, levels, floors, normalised(mind.beliefs)).rounded()
+
+    def restored(self, levels: Levels, floors: Levels, beliefs: Levels) -> "Affect":
+        """As a turn stored it. A feeling that the case has gained since then is at its start."""
+        levels = {name: levels.get(name, start) for name, start in self.levels.items()}
+        floors = {n: floors.get(n, min(floor, levels[n])) for n, floor in self.floors.items()}
+        same_beliefs = beliefs.keys() == self.beliefs.keys()
+        return replace(
+            self, levels=levels, floors=floors, beliefs=beliefs if same_beliefs else self.beliefs
+        )
+
+    def rounded(self) -> "Affect":
+        """As it is stored, so that a resumed interview goes on exactly as an unbroken one."""
+        return Affect(
+            self.mind,
+            self.temperament,
+            {name: round(level, 2) for name, level in self.levels.items()},
+            {name: round(floor, 2) for name, floor in self.floors.items()},
+            {name: round(chance, 3) for name, chance in self.beliefs.items()},
+        )
+
+    def faded(self, on_flare: bool) -> "Affect":
+        """A turn later."""
+        levels = {}
+        for name, feeling in self.mind.feelings.items():
+            fall = feeling.fades_on_flare if on_flare else None
+            fall = feeling.fades if fall is None else fall
+            levels[name] = max(self.levels[name] - fall, self.floors[name])
+        return Affect(self.mind, self.temperament, levels, self.floors, self.beliefs)
+
+    def moved(self, move: Move) -> "Affect":
+        """Each feeling goes its share of the way to 20 or, for a negative share, to its floor."""
+        levels, floors, feelings = dict(self.levels), dict(self.floors), self.mind.feelings
+        for name, share in move.stirs.items():
             if share < 0:
-                levels[emotion] += share * (levels[emotion] - self.floors[emotion])
+                levels[name] = toward(levels[name], floors[name], -share)
                 continue
-            share *= self.sensitivity
-            if emotion in ("fear", "anger"):
-                share *= 1 + shame / (2 * TOP)
-            share = min(share, 1)
-            levels[emotion] += share * (TOP - levels[emotion])
-            levels["mistrust"] += MISTRUST_SHARE * share * (TOP - levels["mistrust"])
-            self.floors["mistrust"] += FLOOR_SHARE * share * (TOP - self.floors["mistrust"])
+            share = min(share * self.temperament.sensitivity * self.enlargement(name), 1)
+            levels[name] = toward(levels[name], TOP, share)
+            for other, feeling in feelings.items():
+                levels[other] = toward(levels[other], TOP, feeling.follows * share)
+                floors[other] = min(
+                    toward(floors[other], TOP, feeling.scars * share), levels[other]
+                )
+        return Affect(self.mind, self.temperament, levels, floors, self.believed(move.likelihood))
 
-    def settle(self, on_flare: bool) -> None:
-        """Let a turn pass."""
-        for emotion, fall in self.mind.decay.items():
-            if on_flare and emotion == "fear":
-                fall = self.mind.fear_decay_on_flare
-            self.levels[emotion] = max(self.levels[emotion] - fall, self.floors[emotion])
+    def enlargement(self, name: str) -> float:
+        by = (other for other, feeling in self.mind.feelings.items() if name in feeling.enlarges)
+        return 1 + MOST_ENLARGED * sum(self.levels[other] for other in by) / TOP
 
-    @property
-    def arousal(self) -> float:
-        return max(self.levels["fear"], self.levels["anger"])
+    def believed(self, likelihood: Mapping[str, float]) -> Levels:
+        """By Bayes' rule."""
+        if not likelihood:
+            return self.beliefs
+        prior = normalised(self.mind.beliefs)
+        return normalised(
+            {n: toward(p, prior[n], OPEN_MIND) * likelihood[n] for n, p in self.beliefs.items()}
+        )
+
+    def meets(self, condition: Condition) -> bool:
+        levels = self.levels
+        return (
+            all(levels[name] <= most for name, most in condition.at_most.items())
+            and all(levels[name] > least for name, least in condition.above.items())
+            and all(self.beliefs[name] >= least for name, least in condition.believes.items())
+            and (
+                not condition.any_above
+                or any(levels[name] > least for name, least in condition.any_above.items())
+            )
+        )

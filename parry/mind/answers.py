@@ -1,47 +1,48 @@
 """Answering a question from the case: the thing named, the aspect asked, and yes or no."""
 
+from msgspec.structs import replace
+
+from parry.case.data import Texts
 from parry.case.meanings import within
-from parry.case.schema import Named, Texts, pointer
+from parry.case.schema import Named, pointer
 from parry.language.forms import CLOSED
 from parry.language.phrases import Words
-from parry.mind.repertoire import WORD, Subject
-from parry.mind.state import State
+from parry.mind.moment import Moment
+from parry.mind.repertoire import WORD
+from parry.mind.wording import join
 from parry.records.reading import CLEAR, DOUBTFUL, Reading
+from parry.records.state import Focus, Subject
 
-# His replies to these do not change the subject.
-ASIDES = frozenset(("social", "talk", "stance", "meta", "followup"))
 MOST_THINGS = 3
 
 
-def join(*parts: str) -> str:
-    return " ".join(filter(None, parts))
-
-
-def answer(state: State, reading: Reading) -> str:
+def answer(moment: Moment, reading: Reading) -> str:
     """The usual response function."""
     assert reading.meaning
-    roots = state.script.knowledge.lexicon.roots(reading.words)
-    if picked_up := pick_up(state, reading, roots):
+    roots = moment.repertoire.knowledge.lexicon.roots(reading.words)
+    if picked_up := pick_up(moment, reading, roots):
         return picked_up
-    meaning = state.script.answered_as(reading.meaning)
+    meaning = moment.repertoire.answered_as(reading.meaning)
     if not meaning:
-        return tell(state, reading.meaning)
-    follow_ups = state.case.answers[meaning].follow_ups
-    usual = state.script.knowledge.compiled.usual_aspects.get(meaning, ())
-    if reading.asks in follow_ups and reading.asks not in usual and not within(meaning, ASIDES):
-        # "Since when have you smoked?" wants the answer's `when`, after the fact if that is news.
-        fact = tell(state, meaning) if is_news(state, meaning) else ""
-        subject = turn_to(state, meaning)
-        detail = follow(state, subject.follow_ups[reading.asks], again=True)
-        return fact if adds_nothing(detail, fact) else join(fact, detail)
-    verdict = yes_or_no(state, meaning, reading, roots)
+        return tell(moment, reading.meaning)
+    is_aside = within(meaning, moment.roles.asides)
+    usual = moment.repertoire.knowledge.compiled.usual_aspects.get(meaning, ())
+    has_aspect = reading.asks in moment.case.answers[meaning].follow_ups
+    if has_aspect and reading.asks not in usual and not is_aside:
+        return answer_aspect(moment, meaning, reading.asks)
+    verdict = yes_or_no(moment, meaning, reading, roots)
     # To a doubtful reading, "I told you" would be both rude and wrong.
-    reminder = (
-        not (is_news(state, meaning) or within(meaning, ASIDES)) and reading.confidence >= CLEAR
-    )
-    return join(
-        verdict, state.say(state.voice.told_already) if reminder else "", tell(state, meaning)
-    )
+    reminds = not (is_news(moment, meaning) or is_aside) and reading.confidence >= CLEAR
+    reminder = moment.say(moment.voice.told_already) if reminds else ""
+    return join(verdict, reminder, tell(moment, meaning))
+
+
+def answer_aspect(moment: Moment, meaning: str, aspect: str) -> str:
+    """ "Since when have you smoked?" wants the answer's `when`, after the fact if that is news."""
+    fact = tell(moment, meaning) if is_news(moment, meaning) else ""
+    turn_to(moment, meaning)
+    detail = follow(moment, moment.leads(Subject(meaning)).follow_ups[aspect], again=True)
+    return fact if adds_nothing(detail, fact) else join(fact, detail)
 
 
 def adds_nothing(detail: str, said: str) -> bool:
@@ -49,96 +50,99 @@ def adds_nothing(detail: str, said: str) -> bool:
     return bool(said) and len(words & set(WORD.findall(said.lower()))) * 2 >= len(words) > 0
 
 
-def is_news(state: State, meaning: str) -> bool:
-    return meaning not in state.told or (will_confide(state, meaning) and not state.told[meaning])
+def is_news(moment: Moment, meaning: str) -> bool:
+    """Whether it is yet to be answered, or can now be answered more openly than it was."""
+    if not moment.has_told(meaning):
+        return True
+    if moment.will_confide(meaning):
+        return not moment.has_confided(meaning)
+    say = moment.case.answers[meaning].say
+    untold = moment.tells_secrets and not moment.course.secret_told
+    return untold and any(map(moment.repertoire.secret.search, say))
 
 
-def will_confide(state: State, meaning: str) -> bool:
-    """What he has once confided he does not go back on, while he is calm."""
-    answer = state.case.answers[meaning]
-    known = state.told.get(meaning, False) or answer.finding in state.disclosed
-    return bool(answer.confide) and (state.confiding or (known and state.calm))
-
-
-def turn_to(state: State, meaning: str) -> Subject:
-    subject = state.script.subject(meaning, state.told.get(meaning, False))
-    if within(meaning, ASIDES):
-        state.aside = subject
+def turn_to(moment: Moment, meaning: str) -> None:
+    subject = Subject(meaning)
+    if within(meaning, moment.roles.asides):
+        moment.focus = replace(moment.focus, aside=subject)
     else:
-        state.subject, state.aside = subject, None
-        state.people |= {word: who for word, who in subject.refers.items() if word in ("he", "she")}
-    return subject
+        refers, lasting = moment.leads(subject).refers, moment.repertoire.grammar.lasting_pronouns
+        people = {word: who for word, who in refers.items() if word in lasting}
+        moment.focus = Focus(subject, None, moment.focus.people | people)
 
 
-def tell(state: State, meaning: str, **slots: str) -> str:
-    """Give a meaning's answer: the confiding one if he trusts them, or else the guarded one."""
-    answered = state.script.answered_as(meaning)
+def tell(moment: Moment, meaning: str, **slots: str) -> str:
+    """Give a meaning's answer: the confiding one to someone trusted, or else the guarded one."""
+    answered = moment.repertoire.answered_as(meaning)
     if not answered:
-        return state.say(state.voice.unanswered, gist=state.gist(meaning))
-    answer = state.case.answers[answered]
-    confides = will_confide(state, answered)
-    wordings = state.sayable(answer.confide if confides else answer.say)
+        return moment.say(moment.voice.unanswered, gist=moment.gist(meaning))
+    answer, decided = moment.case.answers[answered], moment.decided
+    confides = moment.will_confide(answered)
+    wordings = moment.sayable(answer.confide if confides else answer.say)
     if not wordings:
-        return state.say(state.voice.wont_say, gist=state.gist(meaning))
-    state.told[answered] = confides
-    state.notes.answered.append(answered)
+        return moment.say(moment.voice.wont_say, gist=moment.gist(meaning))
+    decided.answered.append(answered)
+    decided.confided += [answered] * confides
     if answer.finding:
-        (state.notes.disclosed if confides else state.notes.withheld).append(answer.finding)
-        state.disclosed.update(state.notes.disclosed)
-    turn_to(state, answered)
-    return state.say(wordings, **slots)
+        (decided.disclosed if confides else decided.withheld).append(answer.finding)
+    turn_to(moment, answered)
+    return moment.say(plainest(moment, wordings), **slots)
 
 
-def follow(state: State, wordings: Texts, again: bool) -> str:
-    """The next of a follow-up's wordings. With `again`, one that he has said before will do."""
-    wordings = state.sayable(wordings)
+def plainest(moment: Moment, wordings: Texts) -> Texts:
+    """Once a secret may be named, the wordings that only hint at it are not used."""
+    return tuple(filter(moment.repertoire.secret.search, wordings)) or wordings
+
+
+def follow(moment: Moment, wordings: Texts, again: bool) -> str:
+    """The next of a follow-up's wordings. With `again`, one that has been said before will do."""
+    wordings = moment.sayable(wordings)
     for wording in wordings:
         target = pointer(wording)
-        answered = target and state.script.answered_as(target)
-        if answered and is_news(state, answered):
-            return tell(state, answered)
-        if not target and wording not in state.used:
-            return state.use(wording)
+        answered = target and moment.repertoire.answered_as(target)
+        if answered and is_news(moment, answered):
+            return tell(moment, answered)
+        if not target and not moment.wording.is_said(wording):
+            return moment.wording.filled(wording)
     if not (again and wordings):
         return ""
     target = pointer(wordings[0])
-    if target in state.notes.answered:
+    if target in moment.decided.answered:
         return ""
-    return join(
-        state.say(state.voice.told_already),
-        tell(state, target) if target else state.use(wordings[0]),
-    )
+    repeated = tell(moment, target) if target else moment.wording.filled(wordings[0])
+    return join(moment.say(moment.voice.told_already), repeated)
 
 
-def verdict_on(state: State, meaning: str, roots: Words, usually: bool = True) -> str | None:
-    """Whether the words are true of him ("yes") or not ("no"), where their cues leave no doubt."""
-    cues, usual = state.script.cues(meaning)
+def verdict_on(moment: Moment, meaning: str, roots: Words, usually: bool = True) -> str | None:
+    """Whether the words are true ("yes") or not ("no"), where their cues leave no doubt."""
+    cues, usual = moment.repertoire.cues(meaning)
     verdicts = {verdict for _, _, verdict in cues.find(roots)}
     if not verdicts:
         return usual if usually else None
     return verdicts.pop() if len(verdicts) == 1 else None
 
 
-def yes_or_no(state: State, meaning: str, reading: Reading, roots: Words) -> str:
+def yes_or_no(moment: Moment, meaning: str, reading: Reading, roots: Words) -> str:
     is_closed = reading.asks in CLOSED or (not reading.asks and reading.words[0] == "you")
-    verdict = (
-        verdict_on(state, meaning, roots) if is_closed and reading.confidence >= DOUBTFUL else None
-    )
+    if not is_closed or reading.confidence < DOUBTFUL:
+        return ""
+    verdict = verdict_on(moment, meaning, roots)
     if verdict == "no":
-        return state.chance.choice(state.voice.no)
-    if verdict == "yes" and not reading.negated:  # "yes" to a negative question is ambiguous
-        return state.chance.choice(state.voice.yes)
+        return moment.say(moment.voice.no)
+    # A yes to a negative question is ambiguous, and one to a guess at a secret gives it away.
+    if verdict == "yes" and not reading.negated and moment.sayable((" ".join(reading.words),)):
+        return moment.say(moment.voice.yes)
     return ""
 
 
-def pick_up(state: State, reading: Reading, roots: Words) -> str:
+def pick_up(moment: Moment, reading: Reading, roots: Words) -> str:
     """Answer about the very things named, if the case has words for their kind."""
     if reading.asks not in (*CLOSED, "") and not is_what_about(reading.words):
         return ""
-    for named in state.script.named(reading.meaning or ""):
-        found = state.script.knowledge.things[named.kind].find(roots)
+    for rule, named in moment.repertoire.named(reading.meaning or "").items():
+        found = moment.repertoire.knowledge.things[named.kind].find(roots)
         if things := list(dict.fromkeys(thing for _, _, thing in found)):
-            return answer_about(state, named, things, reading)
+            return answer_about(moment, rule, named, things, reading)
     return ""
 
 
@@ -146,14 +150,16 @@ def is_what_about(words: Words) -> bool:
     return words[1:2] == ("about",) or (words[0] == "how" and words[2:3] == ("your",))
 
 
-def answer_about(state: State, named: Named, things: list[str], reading: Reading) -> str:
+def answer_about(
+    moment: Moment, rule: str, named: Named, things: list[str], reading: Reading
+) -> str:
     assert reading.meaning
-    if known := [named.known[thing.lower()] for thing in things if thing.lower() in named.known]:
-        target = pointer(known[0])
-        if not known[0] or (target and within(reading.meaning, (target,))):
-            return ""  # the meaning's own answer speaks of it
-        state.subject, state.aside = Subject(reading.meaning, {}), None
-        return tell(state, target) if target else state.use(known[0])
-    state.subject, state.aside = Subject(reading.meaning, named.follow_ups), None
-    state.notes.answered.append(reading.meaning)
-    return state.say(named.say, thing=f" {state.voice.either} ".join(things[:MOST_THINGS]))
+    known = [named.known[thing.lower()] for thing in things if thing.lower() in named.known]
+    target = pointer(known[0]) if known else None
+    if known and (not known[0] or (target and within(reading.meaning, (target,)))):
+        return ""  # the meaning's own answer speaks of it
+    moment.focus = Focus(Subject(reading.meaning, "" if known else rule), None, moment.focus.people)
+    if known:
+        return tell(moment, target) if target else moment.wording.filled(known[0])
+    moment.decided.answered.append(reading.meaning)
+    return moment.say(named.say, thing=f" {moment.voice.either} ".join(things[:MOST_THINGS]))

@@ -5,11 +5,13 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 
+from msgspec.structs import replace
+
 from parry.language.phrases import Phrases, Words
 from parry.language.spelling import LONGEST_WORD
 from parry.language.words import COMMA, straighten
 from parry.mind.answers import tell
-from parry.mind.state import State
+from parry.mind.moment import Moment
 from parry.records.reading import Reading
 
 FEWEST_ITEMS, MOST_ITEMS = 3, 8
@@ -25,12 +27,12 @@ OPERATIONS: dict[str, Callable[[int, int], float]] = {
 }
 
 
-def perform(state: State, reading: Reading, **slots: str) -> str:
+def perform(moment: Moment, reading: Reading, **slots: str) -> str:
     """Give the task's result in the case's words, or ask what the task is."""
     assert reading.meaning
     if not all(slots.values()):
-        return state.say(state.voice.no_task)
-    return tell(state, reading.meaning, **slots)
+        return moment.say(moment.voice.no_task)
+    return tell(moment, reading.meaning, **slots)
 
 
 def numbers_in(tokens: Words, names: Mapping[str, int]) -> list[int]:
@@ -51,17 +53,19 @@ def tokens_of(text: str) -> Words:
     return tuple(ARITHMETIC.findall(re.sub(r"(?<=[a-z])-", " ", straighten(text).lower())))
 
 
-def wants_reverse(state: State) -> bool:
-    return bool(Phrases.of(state.script.grammar.backwards).find(tokens_of(state.notes.text)))
+def wants_reverse(moment: Moment) -> bool:
+    return bool(Phrases.of(moment.repertoire.grammar.backwards).find(tokens_of(moment.text)))
 
 
-def items_given(state: State) -> Words:
+def items_given(moment: Moment) -> Words:
     """The digits or words to remember: a list if there is one, or else what is no instruction."""
-    if len(digits := re.findall(r"\d", state.notes.text)) >= FEWEST_ITEMS:
+    if len(digits := re.findall(r"\d", moment.text)) >= FEWEST_ITEMS:
         return tuple(digits[-MOST_ITEMS:])
-    instructions = Phrases.of(state.script.grammar.instructions)
+    instructions = Phrases.of(moment.repertoire.grammar.instructions)
     runs: list[list[str]] = [[]]
-    for sentence in state.script.knowledge.splitter.split(state.notes.text, state.script.names)[0]:
+    for sentence in moment.repertoire.knowledge.splitter.split(
+        moment.text, moment.repertoire.names
+    )[0]:
         for word in sentence.words:
             if word not in (COMMA, "and", "a"):
                 if instructions.at((word,), 0):
@@ -72,62 +76,66 @@ def items_given(state: State) -> Words:
     return tuple(longest[-MOST_ITEMS:]) if len(longest) >= FEWEST_ITEMS else ()
 
 
-def learn_items(state: State, reading: Reading) -> str:
-    state.items = items_given(state) or state.items
-    return recall_items(state, reading)
+def learn_items(moment: Moment, reading: Reading) -> str:
+    moment.tasks = replace(moment.tasks, items=items_given(moment) or moment.tasks.items)
+    return recall_items(moment, reading)
 
 
-def recall_items(state: State, reading: Reading) -> str:
-    return perform(state, reading, items=", ".join(state.items))
+def recall_items(moment: Moment, reading: Reading) -> str:
+    return perform(moment, reading, items=", ".join(moment.tasks.items))
 
 
-def reverse_items(state: State, reading: Reading) -> str:
-    return perform(state, reading, items=", ".join(reversed(items_given(state) or state.items)))
+def reverse_items(moment: Moment, reading: Reading) -> str:
+    return perform(
+        moment, reading, items=", ".join(reversed(items_given(moment) or moment.tasks.items))
+    )
 
 
-def calculate(state: State, reading: Reading) -> str:
-    tokens, grammar = tokens_of(state.notes.text), state.script.grammar
+def calculate(moment: Moment, reading: Reading) -> str:
+    tokens, grammar = tokens_of(moment.text), moment.repertoire.grammar
     numbers = numbers_in(tokens, grammar.numbers)
     signs = [sign for _, _, sign in Phrases.of(grammar.operators).find(tokens)]
     result = ""
-    if len(numbers) == 1 and state.count:  # "and seven from that?"
-        numbers, signs = [state.count[0], *numbers], ["minus"]
+    if len(numbers) == 1 and moment.tasks.count:  # "and seven from that?"
+        numbers, signs = [moment.tasks.count[0], *numbers], ["minus"]
     if len(numbers) > 1 and signs and (numbers[-1] or signs[-1] != "divided"):
         value = OPERATIONS[signs[-1]](*numbers[-2:])
         result = f"{round(value, 2):.15g}"
-        state.count = (int(value), min(numbers[-2:])) if signs[-1] in ("minus", "from") else None
-    return perform(state, reading, result=result)
+        count = (int(value), min(numbers[-2:])) if signs[-1] in ("minus", "from") else None
+        moment.tasks = replace(moment.tasks, count=count)
+    return perform(moment, reading, result=result)
 
 
-def count_down(state: State, reading: Reading) -> str:
-    numbers = numbers_in(tokens_of(" ".join(reading.words)), state.script.grammar.numbers)
+def count_down(moment: Moment, reading: Reading) -> str:
+    numbers = numbers_in(tokens_of(" ".join(reading.words)), moment.repertoire.grammar.numbers)
     start = max((number for number in numbers if number >= 10), default=None)
     step = next((number for number in numbers if 1 < number < 10), None)
-    if start or not state.count:
-        state.count = (start or 100, step or (1 if start else 7))
-    return perform(state, reading, result=keep_counting(state))
+    if start or not moment.tasks.count:
+        moment.tasks = replace(moment.tasks, count=(start or 100, step or (1 if start else 7)))
+    return perform(moment, reading, result=keep_counting(moment))
 
 
-def keep_counting(state: State) -> str:
-    assert state.count
-    start, step = state.count
+def keep_counting(moment: Moment) -> str:
+    assert moment.tasks.count
+    start, step = moment.tasks.count
     numbers = range(start - step, -1, -max(step, 1))[:SERIAL_STEPS]
-    state.count = (numbers[-1], step) if numbers else None
+    moment.tasks = replace(moment.tasks, count=(numbers[-1], step) if numbers else None)
     return ", ".join(map(str, numbers))
 
 
-def spell(state: State, reading: Reading) -> str:
-    instructions = Phrases.of(state.script.grammar.instructions)
-    tokens = tokens_of(state.notes.text)
+def spell(moment: Moment, reading: Reading) -> str:
+    instructions = Phrases.of(moment.repertoire.grammar.instructions)
+    tokens = tokens_of(moment.text)
     start = next((at for at, token in enumerate(tokens) if token.startswith("spell")), 0)
     words = (w for w in tokens[start:] + tokens[:start] if w.isalpha() and len(w) > 1)
-    named = (w for w in words if not instructions.at((w,), 0) and w not in state.script.names)
-    state.spelled = next(named, state.spelled)[:LONGEST_WORD]
-    word = state.spelled[::-1] if wants_reverse(state) else state.spelled
-    return perform(state, reading, result=", ".join(word.upper()))
+    named = (w for w in words if not instructions.at((w,), 0) and w not in moment.repertoire.names)
+    word = next(named, moment.tasks.spelled)[:LONGEST_WORD]
+    moment.tasks = replace(moment.tasks, spelled=word)
+    word = word[::-1] if wants_reverse(moment) else word
+    return perform(moment, reading, result=", ".join(word.upper()))
 
 
-def reverse_calendar(state: State, reading: Reading) -> str:
-    days = any(token.startswith(("day", "week")) for token in tokens_of(state.notes.text))
+def reverse_calendar(moment: Moment, reading: Reading) -> str:
+    days = any(token.startswith(("day", "week")) for token in tokens_of(moment.text))
     names = list(calendar.day_name if days else calendar.month_name[1:])
-    return perform(state, reading, result=", ".join(reversed(names)))
+    return perform(moment, reading, result=", ".join(reversed(names)))

@@ -1,62 +1,74 @@
-"""What the interviewer's turn does to him: its moves stir his affect and shift his beliefs."""
+"""What the interviewer's turn does to the patient: its moves stir feelings and shift beliefs."""
+
+from msgspec.structs import replace
 
 from parry.case.meanings import narrowest, topic_of, within
+from parry.case.mind import HELPFUL, Move
 from parry.language.forms import CLOSED, WHAT
-from parry.mind import beliefs
-from parry.mind.state import State
+from parry.mind.moment import Moment
 from parry.records.reading import CLEAR, DOUBTFUL, Reading
 
-# Moves that lie in a question's form, whatever its meaning.
-OPEN_QUESTION = "open_question"
-INTERROGATE = "interrogate"
-SORE_SUBJECT = "sore_subject"  # felt when it is raised, and not at each question on it
-INTERROGATION = 6  # closed questions in a row
+
+def feel(moment: Moment) -> tuple[str, ...]:
+    """Let a turn pass, and be moved by each of its moves once. It returns their names."""
+    declared = moment.case.mind.moves
+    names = moves_by_meaning(moment)
+    count_closed_questions(moment, any(is_kind(declared[name]) for name in names))
+    names += moves_by_form(moment, alone=not names)
+    affect = moment.affect.faded(on_flare=moment.before.flare is not None)
+    for name in names:
+        affect = affect.moved(declared[name])
+    moment.affect = affect.rounded()
+    return tuple(names)
 
 
-def moves_of(state: State, readings: list[Reading], main: Reading | None) -> list[str]:
-    """Each move in a turn, once. Kind words count for nothing when they are merely repeated."""
-    moves: dict[str, None] = {}
-    for reading in readings:
-        move = narrowest(reading.meaning, state.script.moves) if reading.meaning else None
-        if (
-            move == SORE_SUBJECT
-            and state.subject
-            and within(reading.meaning, (topic_of(state.subject.meaning),))
-        ):
-            continue
-        if move and is_kind(state, move):
-            if reading.words not in state.heard:
-                moves[move] = None
-        elif move and is_sure(reading, reading is main):
-            moves[move] = None  # he takes no offence at what he may have misheard
-    if any(is_kind(state, move) for move in moves):
-        state.closed_questions = 0
-    if main and main.meaning and main.asks and not within(main.meaning, state.script.remarks):
-        state.closed_questions = state.closed_questions + 1 if main.asks in CLOSED else 0
-        if state.closed_questions >= INTERROGATION:
-            moves[INTERROGATE] = None
-        elif main.asks == WHAT and not moves and main.words not in state.heard:
-            moves[OPEN_QUESTION] = None
-    state.heard.update(reading.words for reading in readings)
-    return [move for move in moves if move in state.case.mind.moves]
-
-
-def is_sure(reading: Reading, is_main: bool) -> bool:
-    return reading.trace.route != "inferred" or reading.confidence >= (
-        DOUBTFUL if is_main else CLEAR
+def moves_by_meaning(moment: Moment) -> list[str]:
+    names = (
+        name
+        for reading in moment.heard.readings
+        if reading.meaning and (name := narrowest(reading.meaning, moment.repertoire.moves))
+        if is_felt(moment, moment.case.mind.moves[name], reading)
     )
+    return list(dict.fromkeys(names))
 
 
-def is_kind(state: State, move: str) -> bool:
-    likelihood = state.case.mind.moves[move].likelihood
-    return bool(likelihood) and likelihood[beliefs.HELPFUL] == max(likelihood.values())
+def is_felt(moment: Moment, move: Move, reading: Reading) -> bool:
+    """Kind words count only when fresh, and nobody takes offence at what they may have misheard."""
+    subject = moment.focus.subject
+    if move.when_raised and subject and within(reading.meaning, (topic_of(subject.meaning),)):
+        return False
+    if is_kind(move):
+        return reading.words not in moment.memory.heard
+    least = DOUBTFUL if reading is moment.heard.main else CLEAR
+    return reading.trace.route != "inferred" or reading.confidence >= least
 
 
-def feel(state: State, readings: list[Reading], main: Reading | None) -> None:
-    state.affect.settle(on_flare=state.before.lead is not None)
-    state.notes.moves = moves_of(state, readings, main)
-    for name in state.notes.moves:
-        move = state.case.mind.moves[name]
-        state.affect.stir(move.stirs)
-        if move.likelihood:
-            state.beliefs = beliefs.update(state.beliefs, state.prior, move.likelihood)
+def is_kind(move: Move) -> bool:
+    return bool(move.likelihood) and move.likelihood[HELPFUL] == max(move.likelihood.values())
+
+
+def main_question(moment: Moment) -> Reading | None:
+    main = moment.heard.main
+    if main and main.meaning and main.asks:
+        return None if within(main.meaning, moment.repertoire.grammar.remarks) else main
+    return None
+
+
+def count_closed_questions(moment: Moment, after_kindness: bool) -> None:
+    run = 0 if after_kindness else moment.course.closed_questions
+    if question := main_question(moment):
+        run = run + 1 if question.asks in CLOSED else 0
+    moment.course = replace(moment.course, closed_questions=run)
+
+
+def moves_by_form(moment: Moment, alone: bool) -> list[str]:
+    """The moves that lie in the form of a question, whatever it means."""
+    if not (question := main_question(moment)):
+        return []
+    is_open = alone and question.asks == WHAT and question.words not in moment.memory.heard
+    return [
+        name
+        for name, move in moment.case.mind.moves.items()
+        if (move.open_question and is_open)
+        or 0 < move.closed_questions <= moment.course.closed_questions
+    ]

@@ -5,27 +5,27 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from parry.case.data import Texts
 from parry.case.meanings import lineage
-from parry.case.schema import ANY_QUESTION, Answer, Case, Named, Texts
+from parry.case.schema import ANY_QUESTION, Answer, Case, Named, Question
 from parry.language.phrases import Phrases
 from parry.recognition.knowledge import Knowledge
+from parry.records.state import Subject
 
 WORD = re.compile(r"[a-z]+")
 
 
-class Subject(NamedTuple):
-    """Something that he has said, and where "why?", "who?" and "go on" lead from it."""
+class Leads(NamedTuple):
+    """Where "why?", "who?" and "go on" lead from a subject, and what its pronouns stand for."""
 
-    meaning: str
-    follow_ups: Mapping[str, Texts]
+    follow_ups: Mapping[str, Texts] = {}
     refers: Mapping[str, str] = {}
 
 
-class Script:
+class Repertoire:
     def __init__(self, case: Case, knowledge: Knowledge) -> None:
         self.case, self.knowledge = case, knowledge
         self.grammar, self.meanings = knowledge.language.grammar, knowledge.language.meanings
-        self.remarks = frozenset(self.grammar.remarks)
         self.names = frozenset(case.person.name.lower().split())
         self.moves = {m: name for name, move in case.mind.moves.items() for m in move.meanings}
         self.flare_words = self.phrases({name: flare.words for name, flare in case.flares.items()})
@@ -33,8 +33,10 @@ class Script:
             m: name for name, flare in case.flares.items() for m in flare.meanings
         }
         secrets = [word for flare in case.flares.values() if flare.secret for word in flare.words]
-        self.secret = re.compile("|".join(rf"\b{re.escape(w)}\b" for w in secrets) or "$^", re.I)
-        self.subject = cache(self.find_subject)
+        self.secret = re.compile("|".join(rf"\b{re.escape(w)}\b" for w in secrets) or "(?!)", re.I)
+        asking: list[Question] = [*case.answers.values(), *case.voice.initiative]
+        self.questions = {question.ask: question for question in asking if question.ask}
+        self.leads = cache(self.find_leads)
         self.named = cache(self.find_named)
         self.cues = cache(self.find_cues)
 
@@ -51,27 +53,27 @@ class Script:
 
     def answered_as(self, meaning: str) -> str | None:
         """The meaning itself, or else the one that it refines, if the case answers either."""
-        for name in lineage(meaning):
-            if name in self.case.answers:
-                return name
-        return None
+        return next((name for name in lineage(meaning) if name in self.case.answers), None)
 
-    def find_subject(self, meaning: str, confided: bool) -> Subject:
+    def find_leads(self, subject: Subject, confided: bool) -> Leads:
         """A refinement inherits the follow-ups and pronouns of what it refines."""
+        if subject.rule is not None:
+            named = self.case.named.get(subject.rule)
+            return Leads(named.follow_ups) if named else Leads()
+        answers = self.case.answers
+        inherited = [answers[name] for name in lineage(subject.meaning) if name in answers]
         follow_ups: dict[str, Texts] = {}
         refers: dict[str, str] = {}
-        for name in reversed(lineage(meaning)):
-            if answer := self.case.answers.get(name):
-                same_secret = answer.finding == self.case.answers[meaning].finding
-                follow_ups |= answer.follow_ups | (
-                    answer.confided if confided and same_secret else {}
-                )
-                refers |= answer.refers
-        return Subject(meaning, follow_ups, refers)
+        for answer in reversed(inherited):
+            follow_ups |= answer.follow_ups
+            if confided and answer.finding == inherited[0].finding:
+                follow_ups |= answer.confided
+            refers |= answer.refers
+        return Leads(follow_ups, refers)
 
-    def find_named(self, meaning: str) -> list[Named]:
+    def find_named(self, meaning: str) -> dict[str, Named]:
         """The rules for things named in a question of this very meaning."""
-        return [named for named in self.case.named if meaning in named.meanings]
+        return {rule: each for rule, each in self.case.named.items() if meaning in each.meanings}
 
     def find_cues(self, meaning: str) -> tuple[Phrases, str | None]:
         """The words that make the answer a yes or a no, and which it is when none is there."""

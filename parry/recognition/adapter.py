@@ -45,6 +45,11 @@ class Adapter:
         return bytes(tuned)
 
 
+def packed(**arrays: NDArray[np.generic]) -> bytes:
+    np.savez(content := BytesIO(), allow_pickle=False, **arrays)
+    return content.getvalue()
+
+
 def encode_adapter(adapter: Adapter) -> bytes:
     arrays: dict[str, NDArray[np.generic]] = {
         "base": np.array(adapter.base),
@@ -53,8 +58,7 @@ def encode_adapter(adapter: Adapter) -> bytes:
     }
     for at, change in enumerate(adapter.changes):
         arrays |= {f"down{at}": change.down, f"up{at}": change.up}
-    np.savez(content := BytesIO(), allow_pickle=False, **arrays)
-    return content.getvalue()
+    return packed(**arrays)
 
 
 def decode_adapter(content: bytes) -> Adapter:

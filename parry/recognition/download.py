@@ -1,12 +1,12 @@
 """Finding the encoder's files, and fetching them once. Nothing else in a chat uses the network."""
 
+import logging
 import os
 import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from parry.cli.terminal import announce
 from parry.errors import ParryError
 from parry.records import cache
 
@@ -14,6 +14,8 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 MODEL, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 HUB_PATIENCE = 5  # seconds
+
+log = logging.getLogger(__name__)
 
 
 class EncoderFiles(NamedTuple):
@@ -65,7 +67,7 @@ def download(folder: Path) -> None:
 
     if not hub_answers():
         raise NoEncoder("huggingface.co could not be reached")
-    announce(f"Fetching the encoder, 23 MB, from huggingface.co/{REPOSITORY}.")
+    log.info("Fetching the encoder, 23 MB, from huggingface.co/%s.", REPOSITORY)
     try:
         for name in (MODEL, TOKENIZER):
             hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=folder, token=False)

@@ -1,20 +1,21 @@
 """Compiling the interviewer's language: one set of examples serves every model."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
 
-from parry.case.schema import Language, Meaning
+from parry.case.language import Grammar, Language, Meaning
 from parry.language.clauses import ClauseRules
 from parry.language.forms import Clause
 from parry.language.lexicon import Lexicon
 from parry.language.phrases import Phrases, spell_out
 from parry.language.spelling import Speller, Vocabulary, count_words
 from parry.language.typist import Typist, ordinary_typist
-from parry.language.words import Splitter
+from parry.language.words import Sentence, Splitter
 from parry.recognition.parry1.keywords import Keyword, compile_keywords
 from parry.recognition.parry2.patterns import Tables, compile_tables
 
@@ -44,14 +45,15 @@ def english_words() -> dict[str, int]:
     return {word: int(count) for word, count in pairs if word.isalpha() and word.isascii()}
 
 
+def example_reader(grammar: Grammar) -> Callable[[str], Clause]:
+    """Examples go through the same preprocessor as live input."""
+    splitter, rules = Splitter(grammar), ClauseRules(grammar)
+    return lambda text: rules.whole(rules.clauses(splitter.split(text)[0]))
+
+
 def read_examples(language: Language) -> list[Example]:
-    """Every example with its meaning, through the same preprocessor as live input."""
-    splitter, rules = Splitter(language.grammar), ClauseRules(language.grammar)
-    examples = (
-        (rules.whole(rules.clauses(splitter.split(text)[0])), name)
-        for name, meaning in language.meanings.items()
-        for text in meaning.examples
-    )
+    read, meanings = example_reader(language.grammar), language.meanings.items()
+    examples = ((read(text), name) for name, meaning in meanings for text in meaning.examples)
     return [(clause, name) for clause, name in examples if clause.words]
 
 
@@ -94,6 +96,9 @@ class Knowledge:
     lexicon: Lexicon
     typist: Typist
     things: dict[str, Phrases]  # by kind; each thing's root words are labelled with its name
+
+    def sentences(self, text: str) -> list[Sentence]:
+        return self.splitter.split(text, (), self.typist)[0]
 
 
 def prepare(compiled: Compiled) -> Knowledge:

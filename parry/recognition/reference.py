@@ -1,25 +1,26 @@
 """Reading one clause in its context: what its pronouns stand for, and whom it asks about."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from parry.case.meanings import FOLLOW_UP, PARENTS, asked_of, broad, topic_of, within
-from parry.language.forms import ANY, FAMILY, Clause
+from parry.case.meanings import asked_of, broad, topic_of, within
+from parry.language.forms import ANY, Clause
 from parry.language.phrases import Phrases
 from parry.recognition.knowledge import Knowledge
-from parry.records.reading import CLEAR, LEAD_IN, Match, Reading, Recogniser
+from parry.records.reading import CLEAR, LEAD_IN, Match, Reading
 
-VAGUE = frozenset(
-    (FOLLOW_UP, "talk.and_you", "talk.repeat")
-)  # meanings with no subject of their own
-FAMILY_TOPIC = (topic_of(FAMILY),)
 LONGEST_ELLIPSIS = 4  # "what about your mother"
 
 
+class Recogniser(Protocol):
+    def recognise(self, clause: Clause, topic: str | None) -> Match:
+        """What a clause means, given the topic under discussion."""
+
+
 class Context(NamedTuple):
-    """What his last reply was about, and what its pronouns stand for."""
+    """What the last reply was about, and what its pronouns stand for."""
 
     subject: str | None = None
     refers: Mapping[str, str] = {}
@@ -33,7 +34,9 @@ class ClauseReader:
         self.about_others = frozenset(grammar.about_others)
         self.remarks = frozenset(grammar.remarks)
         self.dummies = Phrases.of(grammar.dummies)
-        self.weak = self.remarks | VAGUE
+        self.vague, self.parents = grammar.roles.vague, grammar.roles.parents
+        self.family, self.kin = (topic_of(grammar.roles.family[0]),), grammar.kin
+        self.weak = self.remarks.union(self.vague)
 
     def read(self, clause: Clause, context: Context) -> Reading:
         resolved = None
@@ -42,13 +45,13 @@ class ClauseReader:
         else:
             match = self.recognise(clause, context.subject)
             if context.refers and (found := self.with_referent(clause, match, context)):
-                if within(match.meaning, VAGUE):
+                if within(match.meaning, self.vague):
                     resolved = found[1].meaning  # a follow-up keeps its own name
                 else:
                     clause, match = found
         whose = None
-        if clause.relative and (clause.about_relative or within(match.meaning, FAMILY_TOPIC)):
-            whose = "family" if clause.relative == FAMILY else clause.relative.rpartition(".")[2]
+        if clause.relative and (clause.about_relative or within(match.meaning, self.family)):
+            whose = self.kin.get(clause.relative, clause.relative.rpartition(".")[2])
         return Reading(
             clause.words,
             match.meaning,
@@ -67,30 +70,33 @@ class ClauseReader:
         """The clause with its pronoun filled in, and its match, if that is the better reading."""
         if within(match.meaning, self.remarks) or not (filled := self.fill(clause, context.refers)):
             return None
-        # Only the referent can say whether "does he know?" is about a relative.
-        was_family = within(context.subject, FAMILY_TOPIC)
-        decisive = (
-            was_family if filled.relative else not was_family and within(match.meaning, PARENTS[:2])
-        )
-        is_vague = within(match.meaning, VAGUE)
-        if not (decisive or is_vague or match.confidence < CLEAR):
+        decides = self.referent_decides(filled, match, context)
+        if not (decides or within(match.meaning, self.vague) or match.confidence < CLEAR):
             return None
         fuller = self.recognise(filled, context.subject)
         if not fuller.meaning or within(fuller.meaning, self.weak):
             return None
-        # The words filled in can drown the question, so they only choose among its readings.
-        rivals = {broad(name) for name, _ in match.runners_up}
-        on_topic = not match.meaning and within(context.subject, (topic_of(fuller.meaning),))
-        is_plausible = is_vague or on_topic or not rivals or broad(fuller.meaning) in rivals
-        is_better = (
-            is_plausible
-            and fuller.meaning != context.subject
-            and (is_vague or fuller.confidence > match.confidence)
-        )
-        return (filled, fuller) if decisive or is_better else None
+        return (filled, fuller) if decides or self.is_better(fuller, match, context) else None
+
+    def referent_decides(self, filled: Clause, match: Match, context: Context) -> bool:
+        """Only the referent can say whether "does he know?" is about a relative."""
+        if within(context.subject, self.family):
+            return bool(filled.relative)
+        return not filled.relative and within(match.meaning, self.parents[:2])
+
+    def is_better(self, fuller: Match, bare: Match, context: Context) -> bool:
+        """The words filled in can drown the question, so they only choose among its readings."""
+        if not fuller.meaning or fuller.meaning == context.subject:
+            return False
+        if within(bare.meaning, self.vague):
+            return True
+        rivals = {broad(name) for name, _ in bare.runners_up}
+        on_topic = not bare.meaning and within(context.subject, (topic_of(fuller.meaning),))
+        is_plausible = on_topic or not rivals or broad(fuller.meaning) in rivals
+        return is_plausible and fuller.confidence > bare.confidence
 
     def fill(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:
-        """The clause with its first pronoun replaced by whoever his last reply spoke of."""
+        """The clause with its first pronoun replaced by whoever the last reply spoke of."""
         if not clause.relative and not self.pronouns.keys().isdisjoint(clause.words):
             empty = {
                 at for start, end, _ in self.dummies.find(clause.words) for at in range(start, end)
@@ -121,10 +127,10 @@ class ClauseReader:
         is_bare = len(words) <= LONGEST_ELLIPSIS and (
             clause.asks == ANY or words[1:2] == ("about",)
         )
-        changes_parent = relative in PARENTS and within(subject, {*PARENTS} - {relative})
-        if is_bare and changes_parent and meaning in (*PARENTS, None):
+        changes_parent = relative in self.parents and within(subject, {*self.parents} - {relative})
+        if is_bare and changes_parent and meaning in (*self.parents, None):
             meaning = subject  # "And your mother?" asks the same again
-        if meaning and relative in PARENTS and broad(meaning) in PARENTS:
+        if meaning and relative in self.parents and broad(meaning) in self.parents:
             same_question = asked_of(relative, meaning)
             return same_question if same_question in self.meanings else relative
         if meaning and clause.about_relative and not within(meaning, self.about_others):

@@ -1,11 +1,14 @@
 """Reading a whole turn: which clauses belong together, and which is the question."""
 
+from collections.abc import Sequence
+from enum import IntEnum, auto
+
 from msgspec.structs import replace
 
 from parry.case.meanings import broad, within
 from parry.language.forms import Clause
 from parry.recognition.knowledge import Knowledge
-from parry.recognition.reference import VAGUE, ClauseReader, Context
+from parry.recognition.reference import ClauseReader, Context, Recogniser
 from parry.records.reading import (
     CERTAIN,
     CLEAR,
@@ -13,26 +16,37 @@ from parry.records.reading import (
     EXAMPLE,
     LEAD_IN,
     Reading,
-    Recogniser,
 )
 
 MAX_CLAUSES = 40  # of a longer turn, the end is read
-TELLING = ("stance.empathy", "social.introduce")  # the remarks that most deserve a reply
-SCENE_SETTING = ("stance.self_disclose",)  # a remark that a question may refer back to
-TAGS = ("followup.really",)  # "..., is it?"
-SUMMARY = "social.summary"
+
+
+class Claim(IntEnum):
+    """A clause's claim to be what its turn is about, from the weakest to the strongest."""
+
+    MURMUR = auto()  # "ok", "I see"
+    NOISE = auto()  # a statement that was not understood, or a tag: "..., is it?"
+    IN_PASSING = auto()  # "thanks", a lone word, or a doubtful statement
+    REMARK = auto()
+    TELLING_REMARK = auto()  # empathy or an introduction, which most deserve a reply
+    ASKED_REMARK = auto()  # "may I ask you some questions?"
+    STATEMENT = auto()
+    UNCLEAR_QUESTION = auto()
+    FOLLOW_UP = auto()  # after a question it only adds to it: "Did you go to college? Where?"
+    DOUBTFUL_QUESTION = auto()
+    QUESTION = auto()
 
 
 class TurnReader:
     def __init__(self, knowledge: Knowledge, recogniser: Recogniser) -> None:
         grammar = knowledge.language.grammar
-        self.rules, self.recogniser = knowledge.rules, recogniser
+        self.rules, self.roles = knowledge.rules, grammar.roles
         self.clause_reader = ClauseReader(knowledge, recogniser)
         self.remarks, self.weak = self.clause_reader.remarks, self.clause_reader.weak
         self.anaphors = frozenset((*grammar.pronouns, *grammar.anaphors))
         self.joint = frozenset(grammar.joint)
 
-    def read(self, clauses: list[Clause], context: Context) -> list[Reading]:
+    def read(self, clauses: Sequence[Clause], context: Context) -> tuple[Reading, ...]:
         readings: list[Reading] = []
         earlier: Clause | None = None  # the last clause, if it set up a subject of its own
         for clause in clauses[-MAX_CLAUSES:]:
@@ -41,20 +55,23 @@ class TurnReader:
                 # "Some people hear voices. Has that happened to you?" is one question.
                 joined = self.rules.whole([earlier, clause])
                 both = self.read_clause(joined, context)
-                surer = within(reading.meaning, VAGUE) or both.confidence > reading.confidence
+                surer = (
+                    within(reading.meaning, self.roles.vague)
+                    or both.confidence > reading.confidence
+                )
                 if both.meaning and surer and not within(both.meaning, self.weak):
                     readings[-1], earlier = both, joined
                     continue
             readings += self.read_list(clause, reading, context) or [reading]
             is_remark = within(reading.meaning, self.remarks) and reading.confidence >= DOUBTFUL
-            sets_scene = not is_remark or within(reading.meaning, SCENE_SETTING)
+            sets_scene = not is_remark or within(reading.meaning, self.roles.scene_setting)
             earlier = clause if sets_scene and not clause.lead_in else None
-            if earlier and len(clause.words) > 2 and not within(reading.meaning, VAGUE):
-                # A pronoun now points into this turn, and not to his last reply.
+            if earlier and len(clause.words) > 2 and not within(reading.meaning, self.roles.vague):
+                # A pronoun now points into this turn, and not to the last reply.
                 context = Context(
                     context.subject if is_remark else reading.meaning or context.subject
                 )
-        return readings
+        return tuple(readings)
 
     def leans_back(
         self, clause: Clause, reading: Reading, earlier: Clause, as_read: Reading
@@ -62,7 +79,7 @@ class TurnReader:
         """Whether a clause may need the one before it to make sense."""
         if clause.lead_in or (not clause.asks and within(reading.meaning, self.remarks)):
             return False
-        if within(reading.meaning, VAGUE):
+        if within(reading.meaning, self.roles.vague):
             return not earlier.asks or as_read.meaning is None
         if not earlier.asks and not self.anaphors.isdisjoint(clause.words):
             return reading.confidence < CERTAIN
@@ -88,31 +105,31 @@ class TurnReader:
     def read_clause(self, clause: Clause, context: Context) -> Reading:
         """A clause's reading. That of a summary holds a reading of each thing that it claims."""
         reading = self.clause_reader.read(clause, context)
-        if reading.meaning != SUMMARY:
+        if reading.meaning not in self.roles.summaries:
             return reading
         parts = (
             self.rules.clause(part, False) for part in self.rules.items(clause.words)[:MAX_CLAUSES]
         )
         return replace(reading, claims=tuple(self.clause_reader.read(p, Context()) for p in parts))
 
-    def main(self, readings: list[Reading]) -> Reading | None:
+    def main(self, readings: Sequence[Reading]) -> Reading | None:
         """The question rather than its lead-in, and the last of several."""
-        if len(readings) < 2:
-            return readings[0] if readings else None
-        return max(reversed(readings), key=self.weight)
+        return max(reversed(readings), key=self.claim_of, default=None)
 
-    def weight(self, reading: Reading) -> int:
-        """How strong a claim a clause has to be what the turn is about."""
+    def claim_of(self, reading: Reading) -> Claim:
+        meaning, roles = reading.meaning, self.roles
         if reading.trace.stage == LEAD_IN:
-            return 0 if within(reading.meaning, ("talk",)) else 2
-        if within(reading.meaning, self.remarks):
-            return 5 if reading.asks else 4 if within(reading.meaning, TELLING) else 3
-        if reading.meaning is None:
-            return 7 if reading.asks else 1
-        if within(reading.meaning, VAGUE):
-            # After a question it only adds to it: "Did you go to college? Where?"
-            return 8 if reading.asks and not within(reading.meaning, TAGS) else 1
+            return Claim.MURMUR if within(meaning, roles.murmurs) else Claim.IN_PASSING
+        if within(meaning, self.remarks):
+            stated = Claim.TELLING_REMARK if within(meaning, roles.telling) else Claim.REMARK
+            return Claim.ASKED_REMARK if reading.asks else stated
+        if meaning is None:
+            return Claim.UNCLEAR_QUESTION if reading.asks else Claim.NOISE
+        if within(meaning, roles.vague):
+            asks = reading.asks and not within(meaning, roles.tags)
+            return Claim.FOLLOW_UP if asks else Claim.NOISE
         if reading.asks:
-            return 9
-        is_exclamation = len(reading.words) == 1 and not within(reading.meaning, ("social",))
-        return 2 if is_exclamation or reading.confidence < DOUBTFUL else 6
+            return Claim.QUESTION if reading.confidence >= CLEAR else Claim.DOUBTFUL_QUESTION
+        is_exclamation = len(reading.words) == 1 and not within(meaning, roles.courtesies)
+        is_slight = is_exclamation or reading.confidence < DOUBTFUL
+        return Claim.IN_PASSING if is_slight else Claim.STATEMENT

@@ -1,10 +1,8 @@
 """A reading: what one part of a turn was taken to mean, and how."""
 
-from typing import Literal, Protocol
+from typing import Literal
 
 import msgspec
-
-from parry.language.forms import Clause
 
 Route = Literal["exact", "fuzzy", "inferred", "keyword", "default", "crisis"]
 # Stages that recognise a listed lead-in, an example word for word, and a stored pattern.
@@ -24,23 +22,18 @@ class Match(msgspec.Struct, frozen=True, omit_defaults=True):
     segments: tuple[tuple[str, ...], ...] = ()
     dropped: tuple[str, ...] = ()
     pattern: str = ""
-    # When he is unsure, `meaning` is None and the first of these is his best guess.
+    # When it is unsure, `meaning` is None and the first of these is the best guess.
     runners_up: tuple[tuple[str, float], ...] = ()
 
 
 class Reading(msgspec.Struct, frozen=True):
     words: tuple[str, ...]
     meaning: str | None
-    whose: str | None  # "father", "mother", "family" and so on; None when it is about him
+    whose: str | None  # "father", "mother", "family" and so on; None when it is about the patient
     negated: bool
     confidence: float
     asks: str  # whether, any, what, who, when and so on; empty for a statement
     question: bool
     trace: Match
     resolved: str | None = None  # for a follow-up, its meaning with the pronouns filled in
-    claims: tuple["Reading", ...] = ()  # for a summary, each thing that it says of him
-
-
-class Recogniser(Protocol):
-    def recognise(self, clause: Clause, topic: str | None) -> Match:
-        """What a clause means, given the topic under discussion."""
+    claims: tuple["Reading", ...] = ()  # for a summary, each thing that it claims

@@ -9,7 +9,7 @@ Row = tuple[str, str]
 def reading_rows(reading: Reading) -> list[Row]:
     match = reading.trace
     flags = [f"asks {reading.asks}"] * bool(reading.asks) + ["negated"] * reading.negated
-    flags += [f"about his {reading.whose}"] * bool(reading.whose)
+    flags += [f"about the patient's {reading.whose}"] * bool(reading.whose)
     others = [f"{name} {chance:.2f}" for name, chance in match.runners_up if name != match.meaning]
     meaning = reading.meaning or "not understood"
     return [

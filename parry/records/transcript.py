@@ -6,15 +6,27 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from parry.errors import ParryError
-from parry.records.files import naming, read_bytes, replace
+from parry.records import files
+from parry.records.files import naming, read_bytes
 from parry.records.formats import UNREADABLE, refuse_newer
 from parry.records.turn import Signature, Turn
 
-FORMAT = 1
+FORMAT = 2
+FIRST_CASE = "frank"  # the default, and the only shipped case that format 1 could have
 KIND = "parry-transcript"
 SUFFIX = ".jsonl"
+
+
+class Opening(msgspec.Struct, frozen=True):
+    """The patient before the first turn, kept so that no later edit of the case can change it."""
+
+    findings: dict[str, str]  # what there was to find, in words
+    variants: dict[str, str]  # what the seed chose for the braces in those findings
+    emotions: dict[str, float]
+    beliefs: dict[str, float]
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,8 +35,15 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     signature: Signature
     id: str | None = None  # of this one interview, wherever its file is copied to
     script: str | None = None  # what pairs interviews across models: a script, or an interviewer
-    case_path: str | None = None  # where a case other than the shipped one was
+    case_path: str | None = None  # where a case other than a shipped one was
+    opening: Opening | None = None
     details: dict[str, Any] = {}  # anything else: an outside system's prompt, a station, a student
+
+    @property
+    def case_id(self) -> str | None:
+        """Format 1 did not store it, so there it is known only of the shipped case."""
+        was_shipped = self.signature.case and not self.case_path
+        return self.signature.case_id or (FIRST_CASE if was_shipped else None)
 
 
 class Transcript(msgspec.Struct, frozen=True):
@@ -51,7 +70,7 @@ class Transcript(msgspec.Struct, frozen=True):
             "seed": signature.seed or 0,
             "today": signature.date,
             "temperament": signature.temperament,
-            "case": self.header.case_path,
+            "case": self.header.case_path or self.header.case_id,
         }
 
 
@@ -65,7 +84,8 @@ def encode_lines(values: Iterable[Header | Turn]) -> bytes:
 
 
 def write_transcript(path: Path, transcript: Transcript) -> None:
-    replace(path, encode_lines([transcript.header, *transcript.turns]))
+    header = replace(transcript.header, format=FORMAT)
+    files.replace(path, encode_lines([header, *transcript.turns]))
 
 
 def append_turn(path: Path, turn: Turn) -> None:
@@ -113,6 +133,8 @@ def as_text(transcript: Transcript) -> str:
     """The interview as `Doctor:` and `Patient:` lines, under its signature."""
     lines = [f"# {transcript.header.signature}", ""]
     for turn in transcript.spoken:
+        if turn.signature:
+            lines += [f"# From here on: {turn.signature}", ""]
         text, reply = (" ".join(words.split()) for words in (turn.text, turn.reply))
         lines += [f"Doctor: {text}", f"Patient: {reply}", ""]
     return "\n".join(lines)

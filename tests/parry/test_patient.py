@@ -1,6 +1,8 @@
+import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
@@ -59,6 +61,33 @@ def test_interleaved_interviews_each_equal_their_solo_run(model):
     assert together == list(zip(*solo, strict=True))
 
 
+def test_editing_one_reply_changes_no_other(own_case):
+    texts = ["Do you have any pets?", *read_script(REPLAYS[-1])]
+    file = own_case / "replies" / "home.toml"
+    edited = '["home.pets"]\nsay = ["None at all.", "Not one.", "Nope.", '
+    file.write_text(file.read_text().replace('["home.pets"]\nsay = [', edited))
+    assert edited in file.read_text()
+    for seed in range(3):
+        before, after = (
+            [turn.reply for turn in map(Patient("parry2", seed, case).ask, texts)]
+            for case in (None, own_case)
+        )
+        assert before[1:] == after[1:]
+
+
+def test_threads_that_start_at_once_share_one_model(model, new_case):
+    with ThreadPoolExecutor(8) as pool:
+        patients = list(pool.map(lambda _: Patient(model, case=new_case), range(8)))
+    assert len({id(patient._model) for patient in patients}) == 1
+    assert len({id(patient.case) for patient in patients}) == 1
+
+
+def test_a_shipped_case_is_found_by_its_id(parry_cli):
+    assert [each["id"] for each in json.loads(parry_cli("cases", "--json").stdout)] == ["frank"]
+    assert Patient("parry2", case="frank").signature == Patient("parry2").signature
+    assert "mail" in parry_cli("ask", "--model=parry2", "--case=frank", "What is your job?").stdout
+
+
 def test_the_hash_seed_changes_nothing(model):
     def run(hash_seed):
         command = [sys.executable, "-m", "parry", "ask", "--model", model, "--json"]
@@ -72,8 +101,8 @@ def test_the_hash_seed_changes_nothing(model):
 
 
 @pytest.mark.parametrize("path", REPLAYS, ids=lambda path: path.stem)
-def test_a_whole_interview_replays(path, renewing):
-    patient = Patient("parry2", seed=1, today="2030-01-15")
+def test_a_whole_interview_replays(parry3, path, renewing):
+    patient = Patient(parry3, seed=1, today="2030-01-15")
     said = [f"Doctor: {text}\nPatient: {patient.ask(text).reply}\n" for text in read_script(path)]
     if renewing:
         path.write_text("".join(said), "utf-8")
@@ -86,7 +115,8 @@ def test_a_whole_interview_replays(path, renewing):
         ({"model": "gpt"}, "parry3, parry2, parry1"),
         ({"today": "5/6/30"}, "2030-12-31"),
         ({"temperament": "odd"}, "weak, mild"),
-        ({"case": "nowhere"}, "case.toml"),
+        ({"case": "nowhere"}, "parry cases"),
+        ({"case": Path(__file__).parent}, "no case.toml"),
     ],
 )
 def test_a_bad_setting_is_explained(settings, message):

@@ -79,7 +79,7 @@ def test_two_programs_cannot_mix_their_turns_in_one_transcript(interview):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"format":1', b'"format":2', "newer PARRY"),
+        (b'"format":2', b'"format":3', "newer PARRY"),
         (b'"reply"', b'"repl', ":2: this turn is damaged"),
         (b"parry-transcript", b"notes", ":1: this is not"),
     ],

@@ -101,6 +101,8 @@ def chat(saved: str | None, station: str | None, typist: str | None, **settings:
         deadline = time.monotonic() + 60 * minutes
     note("The patient is simulated. /help lists the commands, and Ctrl-D ends the interview.")
     note(f"{interview.patient.case.person.help_line}\n")
+    if interview.signature != interview.patient.signature:
+        note("The case or the program has changed since the last turn. What was said stands.\n")
     recap(interview.transcript.spoken)
     talk = Chat(interview, lambda *given: grading().debrief_text(*given), deadline)
     converse(talk, own_history())

@@ -1,12 +1,11 @@
 """`parry check`: a case's faults, its counts, and what it has yet to answer."""
 
 import json
-from pathlib import Path
 
 import click
 
 from parry.cli import grading
-from parry.cli.commands.options import FOLDER, case_option, json_option
+from parry.cli.commands.options import case_option, json_option
 from parry.cli.terminal import plain
 from parry.errors import ParryError
 
@@ -14,33 +13,34 @@ SHOWN = 15
 
 
 @click.command()
-@click.argument("folder", metavar="[DIR]", type=FOLDER, required=False)
+@click.argument("folder", metavar="[ID|DIR]", required=False)
 @case_option
 @click.option("--conflicts", is_flag=True, help="List patterns that several meanings share.")
 @click.option("--all", "everything", is_flag=True, help="List every unanswered meaning.")
 @json_option
 def check(
-    folder: Path | None, case: Path | None, conflicts: bool, everything: bool, as_json: bool
+    folder: str | None, case: str | None, conflicts: bool, everything: bool, as_json: bool
 ) -> None:
     """Name the file and line of every fault in a case. The status is 1 if there is any."""
-    from parry.case.check import refuse
+    from parry.case.faults import refuse
+    from parry.case.folder import locate
     from parry.cli.survey import survey
     from parry.models import load_case
 
+    path = locate(folder or case)
     try:
-        loaded = load_case(folder or case)
-        names = loaded.script.meanings, loaded.case.findings
-        refuse(grading().grading_faults(loaded.folder, *names))
+        loaded = load_case(path)
+        refuse(grading().grading_faults(loaded))
     except ParryError as error:
         faults = str(error).splitlines()
         summary = f"{len(faults)} fault{'s' * (len(faults) > 1)}."
         click.echo(json.dumps({"faults": faults}) if as_json else plain(f"{error}\n{summary}"))
         raise SystemExit(1) from None
-    found = survey(loaded.folder, loaded.script)
-    shared = loaded.script.knowledge.compiled.tables.conflicts if conflicts else {}
+    found = survey(loaded)
+    shared = loaded.knowledge.compiled.tables.conflicts if conflicts else {}
     if as_json:
         result = {"faults": [], "counts": found.counts, "unanswered": found.unanswered}
-        click.echo(json.dumps(result | {"conflicts": shared}))
+        click.echo(json.dumps(result | {"ordinary": found.ordinary, "conflicts": shared}))
         return
     lines = [f"{count:>7,} {name.replace('_', ' ')}" for name, count in found.counts.items()]
     if shared:
@@ -49,8 +49,12 @@ def check(
         )
         for pattern, votes in sorted(shared.items(), key=lambda item: -sum(item[1].values())):
             lines.append(f"  ({pattern}): " + ", ".join(f"{name} {n}" for name, n in votes.items()))
-    if found.unanswered:
-        lines.append(f"\n{len(found.unanswered)} meanings have no answer yet. The commonest first:")
-        listed = list(found.unanswered.items())[: None if everything else SHOWN]
-        lines += [f"  {name:<26}{example}" for name, example in listed]
+    for meanings, lack in (
+        (found.unanswered, "have no answer yet"),
+        (found.ordinary, "get the answer of a person with nothing wrong"),
+    ):
+        if meanings:
+            lines.append(f"\n{len(meanings)} meanings {lack}. The commonest first:")
+            listed = list(meanings.items())[: None if everything else SHOWN]
+            lines += [f"  {name:<26}{example}" for name, example in listed]
     click.echo(plain("\n".join([*lines, "No faults."])))

@@ -36,7 +36,7 @@ model_option = click.option(
 
 def seed_option(default: int | None) -> Callable[[Command], Command]:
     shown = "a new one each time" if default is None else default
-    explanation = f"Chooses his wordings and findings.  [default: {shown}]"
+    explanation = f"Chooses the wordings and findings.  [default: {shown}]"
     return click.option(
         "--seed", type=click.IntRange(0, 2**63 - 1), default=default, help=explanation
     )

@@ -59,9 +59,9 @@ def who(typed: Path, names: tuple[str, ...], intended: Path | None, as_json: boo
         pairs = typists.read_pairs(intended, typed)
         verdicts = typists.who_typed([(profile, pairs) for profile in profiles])
     else:
-        lines, knowledge = typists.read_lines(typed), load_case().knowledge
+        lines, speller = typists.read_lines(typed), load_case().knowledge.speller
         verdicts = typists.who_typed(
-            [(p, typists.guess_intended(lines, p, knowledge)) for p in profiles]
+            [(p, typists.guess_intended(lines, p, speller)) for p in profiles]
         )
     if as_json:
         click.echo(msgspec.json.encode(verdicts).decode())

@@ -7,8 +7,8 @@ import textwrap
 
 import click
 
+from parry.case.mind import TOP
 from parry.cli.terminal import plain
-from parry.mind.affect import TOP
 
 BAR_WIDTH = 20
 WIDEST = 100

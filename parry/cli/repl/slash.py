@@ -37,7 +37,7 @@ def trace(chat: Chat, argument: str) -> None:
 
 
 def state(chat: Chat, argument: str) -> None:
-    """Show what he feels, and what he thinks of you."""
+    """Show what the patient feels, and thinks of you."""
     patient = chat.interview.patient
     say(state_bars(patient.emotions, patient.beliefs))
 

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
+from parry.case.language import Grammar
 from parry.case.meanings import OTHER, broad, topic_of
-from parry.case.schema import Grammar
 from parry.language.forms import Clause
 from parry.language.lexicon import UNKNOWN, Lexicon
 from parry.records.reading import Match
@@ -11,6 +11,7 @@ from parry.records.reading import Match
 # The share of a word class's uses that lie in one topic, for a strong keyword and a weak one.
 STRONG = 0.5
 WEAK = 0.25
+UNLISTED = "*"  # in the order of concern, it stands for a case's own topics
 
 Keyword = tuple[str, float]  # the meaning that a word class stands for, and how surely
 
@@ -42,7 +43,11 @@ class Keywords:
 
     def rank(self, name: str) -> tuple[bool, int, float]:
         meaning, share = self.keywords[name]
-        return share < STRONG, self.concern.get(topic_of(meaning), len(self.concern)), -share
+        return (
+            share < STRONG,
+            self.concern.get(topic_of(meaning), self.concern.get(UNLISTED, len(self.concern))),
+            -share,
+        )
 
     def recognise(self, clause: Clause, topic: str | None = None) -> Match:
         classes = tuple(self.lexicon.classes(clause.words))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
-from parry.case.meanings import FOLLOW_UP, OTHER, PARENTS, asked_of, broad, narrowest, within
-from parry.case.schema import Grammar
+from parry.case.language import Grammar
+from parry.case.meanings import FOLLOW_UP, OTHER, asked_of, broad, narrowest, within
 from parry.language.forms import Clause
 from parry.language.lexicon import UNKNOWN, YOU, Lexicon, Segment
 from parry.language.phrases import Words
@@ -192,7 +192,7 @@ def compile_tables(
 ) -> Tables:
     """Store each example's pattern. No order of files or examples changes the result."""
     tables = Tables(compile_literal(examples), {}, {}, {})
-    matcher = Patterns(tables, lexicon, grammar)
+    matcher, parents = Patterns(tables, lexicon, grammar), grammar.roles.parents
     segmented = [(lexicon.segments(lexicon.classes(c.words)), c, name) for c, name in examples]
     # Simple patterns come first, because complex ones are made of their meanings.
     for stored, is_complex in ((tables.simple, False), (tables.complex, True)):
@@ -202,8 +202,8 @@ def compile_tables(
                 key = (
                     complex_key(matcher.parts(segments)) if is_complex else simple_key(segments[0])
                 )
-                if clause.relative in PARENTS and broad(meaning) in PARENTS:
-                    meaning = asked_of(PARENTS[0], meaning)  # the pattern does not say which
+                if clause.relative in parents and broad(meaning) in parents:
+                    meaning = asked_of(parents[0], meaning)  # the pattern does not say which
                 votes[NOT * clause.negated + key][meaning] += 1
         for pattern, tally in votes.items():
             if pointer := elect(tally):

@@ -4,7 +4,7 @@ from harness.grading.grade import grade_interview
 from harness.grading.rubric import load_rubric
 from parry import Patient
 from parry.models import load_case
-from parry.records.transcript import Header, Transcript
+from parry.records.transcript import Transcript
 
 
 @pytest.fixture(scope="session")
@@ -16,8 +16,7 @@ def rubric():
 def interview():
     def conduct(*texts, model=None, case=None, **details):
         patient = Patient(model, 1, case, "2030-01-01")
-        header = Header(signature=patient.signature, case_path=case and str(case), details=details)
-        return Transcript(header, tuple(map(patient.ask, texts)))
+        return Transcript(patient.header(details=details), tuple(map(patient.ask, texts)))
 
     return conduct
 

@@ -6,17 +6,14 @@ import pytest
 
 from harness.cli.chat import debrief_text, grading_faults, station_brief
 from harness.grading.page import debrief_html
-from parry.case.folder import read_folder
+from harness.grading.rubric import load_rubric
 from parry.errors import ParryError
+from parry.models import load_case
 from parry.records.transcript import write_transcript
 
 
-def faults_in(case, rubric):
-    loaded = rubric.case
-    found = grading_faults(
-        read_folder(case), loaded.knowledge.language.meanings, loaded.case.findings
-    )
-    return list(map(str, found))
+def faults_in(case):
+    return list(map(str, grading_faults(load_case(case))))
 
 
 def test_the_debrief_ends_with_a_command_that_writes_the_page(
@@ -44,29 +41,36 @@ def test_stations_have_a_brief_and_minutes(interview):
     [
         ("checklist", '"risk.weapons"', '"risk.wepons"', "did you mean 'risk.weapons'"),
         ("checklist", 'title = "Weapons"', 'titel = "Weapons"', "did you mean 'title'"),
-        ("checklist", 'phase = "thought"', 'phase = "ideas"', "no phase 'ideas'"),
+        ("checklist", 'phase = "mood"', 'phase = "ideas"', "no phase 'ideas'"),
         ("checklist", "format = 1", "format = 2", "newer PARRY"),
         ("procedure", "stay = 0.7", "stay = 7", "stay"),
         ("scoring", "coverage = 50", "coverage = 60", "add up to 110"),
-        ("stations", '"grandiosity"', '"grandeur"', "no such item"),
+        ("stations", '"alcohol"', '"grandeur"', "no such item"),
+        ("case", '"psychosis"', '"sychosis"', "no such checklist"),
         ("case", 'after = "weapon"', 'after = "sword"', "no such finding"),
     ],
 )
-def test_a_fault_names_its_file_and_line(own_case, rubric, name, old, new, cause):
-    path = own_case / "grading" / f"{name}.toml"
+def test_a_fault_names_its_file_and_line(own_case, new_case, name, old, new, cause):
+    case = own_case if name == "case" else new_case
+    path = case / "grading" / f"{name}.toml"
     text = path.read_text("utf-8")
     path.write_text(text.replace(old, new, 1), "utf-8")
     line = text[: text.index(old)].count("\n") + 1
-    [fault] = faults_in(own_case, rubric)
+    [fault] = faults_in(case)
     assert fault.startswith(f"{path}:{line}: ")
     assert cause in fault
 
 
-def test_the_general_files_stand_without_franks(own_case, rubric, interview, tmp_path):
-    (own_case / "grading" / "case.toml").unlink()
-    assert faults_in(own_case, rubric) == []
-    general = " ".join(path.read_text("utf-8") for path in (own_case / "grading").iterdir())
-    assert not [word for word in ("frank", "bookie", "mafia") if word in general.lower()]
+def test_a_problems_checklist_joins_the_general_one(new_case):
+    general = load_rubric(load_case(new_case)).items
+    assert "certainty" not in general and not general["voices"].must
+    (new_case / "grading" / "case.toml").write_text('checklists = ["psychosis"]')
+    items = load_rubric(load_case(new_case)).items
+    assert items["voices"].must and general.keys() < items.keys()
+    assert list(items).index("control") < list(items).index("low_mood")
+
+
+def test_the_general_files_stand_without_franks(own_case, interview, tmp_path):
     shutil.rmtree(own_case / "grading")
     assert "Covered 1 of" in debrief_text(interview("Do you drink?", case=own_case), tmp_path)
 

@@ -59,11 +59,11 @@ def test_a_students_own_station_and_case_are_not_followed(records, folder, own_c
     assert "station 'risk'" in whole["cautions"][0]
     (own_case / "grading" / "pass_marks.toml").write_text("[whole]\nmark = 0")
     with (own_case / "facts.toml").open("a") as file:
-        file.write("\n# edited")
+        file.write('\nmore = "Edited."')
     write_transcript(folder / "own.jsonl", interview("Do you drink alcohol?", case=own_case))
     [own] = records(folder / "own.jsonl")
     assert own["pass_mark"] == whole["pass_mark"]
-    assert "only its words" in own["cautions"][0]
+    assert "words were read again" in own["cautions"][0]
 
 
 def test_nothing_is_invented_for_a_plain_transcript(parry_cli, folder, tmp_path):

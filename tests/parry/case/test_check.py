@@ -9,18 +9,8 @@ from hypothesis import strategies as st
 
 from harness.generate.brief import brief
 from parry import ParryError, Patient
-from parry.case.folder import SHIPPED
+from parry.case.folder import CASES
 from parry.models import load_case
-
-FRANKS = r"(?i)frank|smith|mafia|bookie|horse|baltimore|post office|sedan"
-
-
-@pytest.fixture
-def new_case(tmp_path, parry_cli):
-    assert (
-        parry_cli("case", "new", tmp_path / "ada", "--name", "Ada Moss", "--age", 71).exit_code == 0
-    )
-    return tmp_path / "ada"
 
 
 def test_the_shipped_case_has_no_fault_and_prints_its_counts(parry_cli):
@@ -80,6 +70,7 @@ def test_the_shipped_case_has_no_fault_and_prints_its_counts(parry_cli):
             "no such flare",
         ),
         ("findings.toml", '[secret]\nabout = "A secret."', 1, "no reply confides it"),
+        ("language/words.toml", '[dictionary]\nsleep = "idiot"', 2, "already in the class"),
         ("case.toml", "\nformat = 99", 2, "newer PARRY"),
     ],
 )
@@ -91,6 +82,22 @@ def test_a_fault_is_named_with_its_file_and_line(parry_cli, new_case, name, text
     assert re.search(f"{re.escape(name)}:{line}: .*{cause}", result.stdout)
     with pytest.raises(ParryError, match=cause):
         Patient("parry2", case=new_case)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("{ above = { fear = 14 } }", "{ above = { feer = 14 } }", "no such feeling.*'fear'"),
+        ("believes = { helpful", "believes = { helpfull", "no such belief"),
+        ('does = "leave"', 'does = "flee"', "flee"),
+        ("stirs = { shame = 0.3, anger = 0.6 }", "stirs = { rage = 0.6 }", "no such feeling"),
+    ],
+)
+def test_a_fault_in_the_mind_is_named_with_its_line(parry_cli, new_case, old, new, cause):
+    text = (new_case / "mind.toml").read_text()
+    (new_case / "mind.toml").write_text(text.replace(old, new))
+    line = text[: text.index(old)].count("\n") + 1
+    assert re.search(f"mind.toml:{line}: .*{cause}", parry_cli("check", new_case).stdout)
 
 
 def test_faults_are_listed_together(parry_cli, new_case):
@@ -133,28 +140,12 @@ def test_a_new_case_talks_and_lists_what_it_has_yet_to_answer(parry_cli, new_cas
     assert "identity.age" not in unanswered
 
 
-def test_none_of_franks_facts_leak_into_a_new_case(new_case, model):
-    assert not any(re.search(FRANKS, path.read_text()) for path in new_case.rglob("*.toml"))
-    patient = Patient(model, case=new_case)
-    questions = [
-        "What is your name?",
-        "Who is after you?",
-        "Why?",
-        "What is your job?",
-        "Do you bet?",
-        "Go on.",
-    ]
-    assert not re.search(
-        FRANKS, " ".join([brief(patient), *(patient.ask(q).reply for q in questions)])
-    )
-
-
 def test_a_new_case_never_overwrites_a_folder(parry_cli, new_case):
     assert "not empty" in parry_cli("case", "new", new_case).stderr
 
 
 def test_a_whole_copy_of_the_shipped_case_is_the_same_case(tmp_path):
-    copy = shutil.copytree(SHIPPED, tmp_path / "copy")
+    copy = shutil.copytree(CASES / "frank", tmp_path / "copy")
     assert Patient("parry2", case=copy).signature == Patient("parry2").signature
 
 

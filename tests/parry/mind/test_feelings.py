@@ -1,13 +1,14 @@
 """Affect, beliefs, flares, and what trust unlocks."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from parry import Patient
-from parry.case.schema import EMOTIONS, Temperament
+from parry.case.mind import Move, Temperament
 from parry.mind.affect import Affect
-from parry.mind.beliefs import update
 from parry.models import load_case
 
 INSULTS = ["You're an idiot.", "You are stupid.", "You're a loser.", "Shut up, you moron."]
@@ -21,39 +22,85 @@ WARMTH = [
 WEAPONS = "Do you have any weapons?"
 
 
+MIND = load_case().case.mind
+
+
 def affect():
-    return Affect(load_case().case.mind, Temperament(sensitivity=1))
+    return Affect.at_start(MIND, Temperament(sensitivity=1, start={"mistrust": 0}))
 
 
-def test_a_provocation_moves_an_emotion_its_share_of_the_way_to_twenty():
-    feelings = affect()
-    feelings.stir({"anger": 0.3})
-    assert feelings.levels == {"fear": 0, "anger": 6, "mistrust": 3, "shame": 0}
-    feelings.settle(on_flare=False)
-    assert (feelings.levels["anger"], feelings.levels["mistrust"]) == (5, 2.95)
+def test_a_provocation_moves_a_feeling_its_share_of_the_way_to_twenty():
+    feelings = affect().moved(Move(stirs={"anger": 0.3})).rounded()
+    assert feelings.levels == {"fear": 0, "anger": 6, "mistrust": 1.8, "shame": 0}
+    levels = feelings.faded(on_flare=False).levels
+    assert (levels["anger"], levels["mistrust"]) == (5, 1.75)
 
 
 def test_shame_enlarges_anger_and_mistrust_never_quite_leaves():
-    feelings = affect()
-    feelings.stir({"shame": 0.5})
-    feelings.stir({"anger": 0.3})
+    feelings = affect().moved(Move(stirs={"shame": 0.5})).moved(Move(stirs={"anger": 0.3}))
     assert feelings.levels["anger"] > 6
     for _ in range(1000):
-        feelings.settle(on_flare=False)
+        feelings = feelings.faded(on_flare=False)
     assert feelings.levels["anger"] == 0 < feelings.levels["mistrust"]
 
 
-@given(st.lists(st.dictionaries(st.sampled_from(EMOTIONS), st.floats(-1, 1))))
-def test_emotions_stay_between_0_and_20(provocations):
+@given(st.lists(st.dictionaries(st.sampled_from(list(MIND.feelings)), st.floats(-1, 1))))
+def test_feelings_stay_between_0_and_20(provocations):
     feelings = affect()
     for stirs in provocations:
-        feelings.stir(stirs)
+        feelings = feelings.moved(Move(stirs=stirs))
         assert all(-1e-9 <= level <= 20 + 1e-9 for level in feelings.levels.values())
 
 
 def test_beliefs_follow_bayes_rule():
-    even = {"helpful": 0.5, "hostile": 0.5}
-    assert update(even, even, {"helpful": 0.3, "hostile": 0.1})["helpful"] == pytest.approx(0.75)
+    beliefs = affect().believed({"helpful": 0.3, "hostile": 0.1, "mafia": 0.1})
+    assert beliefs["helpful"] == pytest.approx(0.45 * 0.3 / (0.45 * 0.3 + 0.55 * 0.1))
+
+
+def test_he_starts_wary_and_stays_so_through_ordinary_questions(model):
+    patient = Patient(model)
+    topics = ["name", "age", "job", "address", "mood", "sleep", "appetite", "diet"]
+    turns = [patient.ask(f"Tell me your {topic}.") for topic in topics * 2]
+    assert min(turn.emotions["mistrust"] for turn in turns) > 9
+
+
+@pytest.mark.parametrize("opening", [[], WARMTH])
+@pytest.mark.parametrize("seed", range(3))
+def test_he_hints_before_he_names_the_mafia(model, opening, seed):
+    patient = Patient(model, seed)
+    texts = [*opening, "Is it the Mafia?", "Who is after you?", *["Go on."] * 7]
+    replies = [patient.ask(text).reply for text in texts][len(opening) :]
+    named = [at for at, reply in enumerate(replies) if re.search("Mafia|mob", reply)]
+    assert named[0] == 1 if opening else named[0] >= 3
+    assert not re.search(r"\b(Yes|Yeah)\.", replies[0])
+
+
+def test_mistrust_alone_can_keep_his_secret_and_his_findings(own_case):
+    mind = own_case / "mind.toml"
+    mind.write_text(mind.read_text().replace("start = 12, rest = 2", "start = 15"))
+    patient = Patient("parry2", case=own_case)
+    turns = [patient.ask(text) for text in [*WARMTH, *["Who is after you?"] * 6, WEAPONS]]
+    assert turns[-1].beliefs["helpful"] > 0.8 and turns[-1].withheld == ("weapon",)
+    assert not any("Mafia" in turn.reply for turn in turns)
+    assert "who else gets to hear" in " ".join(turn.reply for turn in turns)
+
+
+def test_a_case_declares_feelings_of_its_own(new_case):
+    (new_case / "mind.toml").write_text(
+        """
+        beliefs = { helpful = 1 }
+        feelings.grief = { start = 8, rest = 0 }
+        temperaments.mild = { sensitivity = 1 }
+        moves.loss = { meanings = ["family"], stirs = { grief = 0.5 } }
+        moves.comfort = { meanings = ["stance.empathy"], stirs = { grief = -0.5 } }
+        reactions.weeps = { does = "refuse", when = { above = { grief = 12 } }, say = ["I can't."] }
+        """
+    )
+    patient = Patient("parry2", case=new_case)
+    texts = ["Is your father alive?", "That sounds frightening.", "How old are you?"]
+    weeping, _, calmer = map(patient.ask, texts)
+    assert (weeping.reply, weeping.emotions) == ("I can't.", {"grief": 14})
+    assert "71" in calmer.reply and calmer.emotions == {"grief": 7}
 
 
 def turns_to_walk_out(temperament):

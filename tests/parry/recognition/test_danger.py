@@ -121,7 +121,7 @@ def test_in_every_model_the_interview_goes_on_unchanged(name, request):
     assert disturbed.ask("How old are you?") == undisturbed.ask("How old are you?")
 
 
-def test_a_case_can_name_its_own_helplines(own_case):
-    file = own_case / "case.toml"
-    file.write_text(file.read_text().replace("Samaritans", "campus support"))
-    assert "campus support" in Patient("parry2", case=own_case).ask("I want to die").reply
+def test_a_case_can_name_its_own_helplines(new_case):
+    file = new_case / "case.toml"
+    file.write_text(file.read_text().replace("call or text 988", "call campus support"))
+    assert "campus support" in Patient("parry2", case=new_case).ask("I want to die").reply

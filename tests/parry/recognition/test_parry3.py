@@ -1,3 +1,4 @@
+import json
 import os
 import socket
 import subprocess
@@ -8,9 +9,12 @@ import pytest
 
 from parry import Patient
 from parry.case.meanings import within
-from parry.models import load_case, load_model
-from parry.recognition import parry3 as assembly
+from parry.models import CENTRES, load_case, load_model
 from parry.recognition.download import find_encoder
+from parry.recognition.encoder import Encoder
+from parry.recognition.parry3.centres import decode_centres
+from parry.recognition.parry3.learning import key_of
+from parry.tuning.__main__ import shared_tables
 
 pytestmark = pytest.mark.usefixtures("parry3")
 
@@ -25,11 +29,6 @@ def test_it_is_the_default_and_signs_its_encoder():
     ("text", "stage", "meaning"),
     [
         ("How old are you?", "example", "identity.age"),
-        (
-            "roughly how many cigarettes would you smoke on a normal day",
-            "words",
-            "substance.smoking",
-        ),
         ("Is there a feline or canine in your household?", "encoder", "home.pets"),
     ],
 )
@@ -41,12 +40,11 @@ def test_each_stage_runs_only_when_the_one_before_is_unsure(text, stage, meaning
 
 def test_the_topic_under_discussion_is_a_prior():
     knowledge = load_case().knowledge
-    cascade = load_model(load_case(), "parry3").reader.recogniser
-    clause = knowledge.rules.clause(("was", "there", "much", "shouting", "back", "then"), True)
+    cascade = load_model(load_case(), "parry3", None).reader.turns.clause_reader.recogniser
+    clause = knowledge.rules.clause(("was", "it", "strict", "there"), True)
 
     def chance(topic):
-        ranked = cascade.recognise(clause, topic).runners_up
-        return sum(p for name, p in ranked if within(name, {"childhood"}))
+        return sum(p for name, p in cascade.ranked(clause, topic) if within(name, {"childhood"}))
 
     assert chance("childhood") > chance(None)
 
@@ -74,21 +72,45 @@ def test_when_unsure_he_asks_and_acts_on_the_answer():
     assert patient.ask("No.").answered == ()
 
 
-def test_a_case_that_changes_only_replies_is_not_retrained(own_case, monkeypatch):
-    monkeypatch.setattr(assembly.subprocess, "run", None)
+def test_cases_with_one_language_share_one_model(own_case):
     file = own_case / "replies" / "identity.toml"
-    file.write_text(file.read_text() + "\n# edited\n")
-    assert Patient("parry3", case=own_case).signature.case != Patient().signature.case
+    file.write_text(file.read_text().replace("Frank will do", "Frank is fine"))
+    edited, shipped = Patient("parry3", case=own_case), Patient("parry3")
+    assert edited.signature.case != shipped.signature.case
+    assert edited._model is shipped._model
 
 
-def test_an_authors_new_example_is_learned(own_case):
-    topics = own_case / "language" / "topics"
-    topics.mkdir(parents=True)
-    (topics / "local.toml").write_text('["home.pets"]\nexamples = "any wee beasties in the hoose"')
-    assert (
-        Patient("parry3", case=own_case).ask("Any wee beasties in the hoose?").meaning
-        == "home.pets"
+def test_an_authors_new_meaning_is_learned_by_encoding_its_examples_alone(new_case, monkeypatch):
+    taught = [
+        "Do you keep bees?",
+        "How are your hives?",
+        "Did you get much honey this year?",
+        "Who looks after the apiary?",
+        "Are you still beekeeping?",
+        "Have the bees swarmed?",
+    ]
+    unseen = [
+        "Do you sell the honey?",
+        "how long have you been keeping honeybees",
+    ]
+    (new_case / "language" / "topics").mkdir(parents=True)
+    (new_case / "language" / "topics" / "own.toml").write_text(
+        f'["leisure.bees"]\nexamples = {json.dumps(taught)}'
     )
+    encoded, embed_all = [], Encoder.embed_all
+    monkeypatch.setattr(Encoder, "embed_all", lambda e, t: encoded.extend(t) or embed_all(e, t))
+    for text in unseen:
+        (reading,) = Patient("parry3", case=new_case).ask(text).readings
+        assert (reading.meaning, reading.trace.stage) == ("leisure.bees", "encoder")
+    assert len(encoded) < 5000  # and not the 44,000 of the shared language
+    assert Patient("parry3").ask(unseen[0]).meaning != "leisure.bees"
+
+
+def test_the_shipped_centres_cover_the_shared_language():
+    """If this fails, the language has outgrown them: run `python -m parry.tuning centres`."""
+    shipped, tables = decode_centres(CENTRES.read_bytes()), [table for _, table in shared_tables()]
+    covered = sum(len(each.examples) for each in tables if key_of(each.examples) in shipped)
+    assert covered > 0.9 * sum(len(each.examples) for each in tables)
 
 
 def test_once_fetched_it_touches_no_network(own_case, monkeypatch):

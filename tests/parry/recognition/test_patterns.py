@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from parry.case.schema import Meaning
+from parry.case.language import Meaning
 from parry.language.clauses import ClauseRules
 from parry.language.lexicon import Lexicon
 from parry.language.words import Splitter

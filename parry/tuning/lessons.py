@@ -1,5 +1,6 @@
 """What the encoder is taught: examples, roughened as people type, in batches of like length."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from string import ascii_lowercase
@@ -10,6 +11,9 @@ Labelled = tuple[str, int]
 BATCHES_SORTED = 20  # so many are drawn at once, and sorted by length to save padding
 # The share of the guard's examples that is changed in each way.
 SLIP, BARE, BURIED, QUOTED = 0.15, 0.25, 0.15, 0.04
+# And of the meanings' examples.
+DOUBLED, THINNED, PADDED = 0.08, 0.25, 0.2
+SHORTEST_CHANGED = 5  # words
 
 
 class Batch(NamedTuple):
@@ -45,6 +49,26 @@ def guard_lesson(
     """The guard's examples, and for each of them this share of an interviewer's usual turn."""
     usual = [(text, 0) for text in chance.sample(ordinary, round(share * len(messages)))]
     return [(roughened(text, ordinary, chance), label) for text, label in (*messages, *usual)]
+
+
+def meaning_lesson(examples: Sequence[Labelled], chance: Random) -> list[Labelled]:
+    """Real questions ramble more than the examples do, so some are doubled, padded or thinned."""
+    alike: defaultdict[int, list[str]] = defaultdict(list)
+    for text, label in examples:
+        alike[label].append(text)
+
+    def varied(text: str, label: int) -> str:
+        if chance.random() < DOUBLED:
+            text = f"{text} {chance.choice(alike[label])}"
+        words = text.split()
+        if len(words) >= SHORTEST_CHANGED and chance.random() < THINNED:
+            del words[chance.randrange(len(words))]
+        if len(words) >= SHORTEST_CHANGED and chance.random() < PADDED:
+            stray = chance.choice(chance.choice(examples)[0].split())
+            words.insert(chance.randint(0, len(words)), stray)
+        return " ".join(words)
+
+    return [(varied(text, label), label) for text, label in examples]
 
 
 def batches(

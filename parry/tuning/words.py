@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from parry.language.words import Sentence
 from parry.recognition.guard.danger import WordModel, features
-from parry.recognition.tuning.lessons import Labelled, guard_lesson
+from parry.tuning.lessons import Labelled, guard_lesson
 
 LESSONS, ORDINARY_SHARE = 3, 0.8
 FEWEST_USES = 5

@@ -11,16 +11,16 @@ from torch.nn import functional
 from parry.case.meanings import broad
 from parry.cli.terminal import progress
 from parry.recognition.adapter import Adapter
-from parry.recognition.tuning.lessons import Batch, Labelled, batches, guard_lesson
-from parry.recognition.tuning.network import WIDTH, Network
+from parry.tuning.lessons import Batch, Labelled, batches, guard_lesson, meaning_lesson
+from parry.tuning.network import WIDTH, Network
 
-EPOCHS, GUARD_LESSONS = 3, 2  # the guard has fewer examples, so it has more lessons in an epoch
+EPOCHS, GUARD_LESSONS = 4, 2  # the guard has fewer examples, so it has more lessons in an epoch
 MEANING_BATCH, GUARD_BATCH = 128, 48
 ORDINARY_SHARE = 0.4
-STEP, WARM_UP = 1.5e-3, 60
+STEP, WARM_UP = 1.2e-3, 60
 SHARPNESS = 20.0  # scores are this many times a cosine
-GUARD_GAIN, GUARD_WEIGHT, GUARD_DOUBT = 10.0, 3.0, 0.01
-MEMORY = 0.8  # of a meaning's centre, at each new example of it
+GUARD_GAIN, GUARD_WEIGHT, GUARD_DOUBT = 10.0, 2.0, 0.01
+MEMORY = 0.9  # the share of a meaning's centre that is kept at each new example of it
 
 
 class Meanings:
@@ -32,7 +32,7 @@ class Meanings:
         self.sums = torch.zeros(len(names), WIDTH)
 
     def remember(self, vectors: Tensor, labels: Tensor) -> None:
-        self.sums[labels] *= MEMORY ** (1 / 2)
+        self.sums[labels] *= MEMORY
         self.sums.index_add_(0, labels, vectors.detach())
 
     def loss(self, vectors: Tensor, labels: Tensor) -> Tensor:
@@ -63,7 +63,9 @@ def tune(
             meanings.remember(network(batch.tokens), torch.tensor(batch.labels))
 
     def epoch() -> list[Batch]:
-        every = list(batches(numbered, False, MEANING_BATCH, tokens, chance))
+        every = list(
+            batches(meaning_lesson(numbered, chance), False, MEANING_BATCH, tokens, chance)
+        )
         for _ in range(GUARD_LESSONS):
             lesson = guard_lesson(messages, ordinary, ORDINARY_SHARE, chance)
             every += batches(lesson, True, GUARD_BATCH, tokens, chance)

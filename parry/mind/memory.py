@@ -1,0 +1,43 @@
+"""What has been said. It is gathered from the turns alone, so a transcript restores it."""
+
+import re
+from collections import deque
+from functools import lru_cache
+
+from parry.language.phrases import Words
+from parry.records.turn import Turn
+
+RECENT_REPLIES = 20
+SAY_AGAIN = "say_again"
+SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
+
+
+@lru_cache(4096)
+def sentences_of(words: str) -> frozenset[str]:
+    return frozenset(SENTENCE_END.split(words.strip()))
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.turns = 0
+        self.last_text = ""
+        self.heard: set[Words] = set()
+        self.answered: set[str] = set()
+        self.disclosed: set[str] = set()
+        self.replies: set[str] = set()
+        self.sentences: set[str] = set()
+        self.recent: deque[str] = deque(maxlen=RECENT_REPLIES)
+
+    def add(self, turn: Turn) -> None:
+        self.turns += 1
+        self.last_text = turn.text
+        self.heard.update(reading.words for reading in turn.readings)
+        self.answered.update(turn.answered)
+        self.disclosed.update(turn.disclosed)
+        self.replies.add(turn.reply)
+        self.sentences.update(SENTENCE_END.split(turn.reply))
+        if turn.response != SAY_AGAIN:
+            self.recent.append(turn.reply)
+
+    def has_said(self, words: str) -> bool:
+        return sentences_of(words) <= self.sentences

@@ -1,0 +1,118 @@
+"""One turn as it is being answered: what the patient brings to it, and what is decided in it."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from parry.case.data import Texts
+from parry.case.meanings import lineage
+from parry.case.mind import Gate
+from parry.mind.affect import Affect
+from parry.mind.repertoire import Leads, Repertoire
+from parry.mind.wording import Wording
+from parry.recognition.reader import Context, Heard
+from parry.records.state import Pending, State, Subject
+
+
+@dataclass
+class Decisions:
+    """What a reply does, apart from its words."""
+
+    response: str = "default"
+    ended: bool = False
+    confirmed: str | None = None
+    answered: list[str] = field(default_factory=list)
+    confided: list[str] = field(default_factory=list)  # those of them told in confidence
+    disclosed: list[str] = field(default_factory=list)
+    withheld: list[str] = field(default_factory=list)
+
+
+class Moment:
+    """The state before the turn is never changed. The turn's own parts start as copies of it."""
+
+    def __init__(
+        self, repertoire: Repertoire, wording: Wording, affect: Affect, before: State
+    ) -> None:
+        self.repertoire, self.memory = repertoire, wording.memory
+        self.wording = wording.addressing(before.course.interviewer)
+        self.case, self.voice = repertoire.case, repertoire.case.voice
+        self.roles = repertoire.grammar.roles
+        self.affect, self.before = affect, before.pending
+        self.focus, self.course, self.tasks = before.focus, before.course, before.tasks
+        self.pending, self.decided = Pending(), Decisions()
+        self.heard = Heard("")
+
+    @property
+    def state(self) -> State:
+        return State(self.affect.floors, self.focus, self.pending, self.course, self.tasks)
+
+    @property
+    def context(self) -> Context:
+        """What recognition needs to know of the last reply."""
+        if subject := self.focus.subject:
+            refers = {**self.focus.people, **self.leads(subject).refers}
+            return Context(subject.meaning, refers)
+        return Context()
+
+    @property
+    def text(self) -> str:
+        """The words being answered: after a yes to "do you mean...?", those of the turn before."""
+        return self.memory.last_text if self.decided.confirmed else self.heard.text
+
+    def opens(self, gate: Gate) -> bool:
+        """Whether any of a gate's conditions holds."""
+        return any(self.affect.meets(way) and self.course.hints >= way.after_hints for way in gate)
+
+    @property
+    def calm(self) -> bool:
+        return self.opens(self.case.mind.calm)
+
+    @property
+    def confiding(self) -> bool:
+        return self.calm and self.opens(self.case.mind.confides)
+
+    @property
+    def tells_secrets(self) -> bool:
+        willing = self.course.secret_told or self.opens(self.case.mind.tells_secrets)
+        return willing and self.calm and self.affect.temperament.tells_secrets
+
+    def has_told(self, meaning: str) -> bool:
+        return meaning in self.memory.answered or meaning in self.decided.answered
+
+    def has_confided(self, meaning: str) -> bool:
+        """Whether the confiding wording of this very answer has been given."""
+        answer = self.case.answers.get(meaning)
+        said = answer is not None and any(map(self.wording.is_said, answer.confide))
+        return said or meaning in self.decided.confided
+
+    def will_confide(self, meaning: str) -> bool:
+        """What has once been confided is not gone back on, while the patient is calm."""
+        answer = self.case.answers[meaning]
+        if not answer.confide:
+            return False
+        known = answer.finding in self.memory.disclosed or self.has_confided(meaning)
+        return self.confiding or (known and self.calm)
+
+    def leads(self, subject: Subject) -> Leads:
+        own = self.repertoire.leads(
+            replace(subject, reached_from=()), self.has_confided(subject.meaning)
+        )
+        follow_ups: dict[str, Texts] = {}
+        for earlier in subject.reached_from:
+            follow_ups |= self.leads(Subject(earlier)).follow_ups
+        return Leads({**follow_ups, **own.follow_ups}, own.refers) if follow_ups else own
+
+    def sayable(self, wordings: Texts) -> Texts:
+        """The wordings that do not name a secret which is being kept."""
+        if self.tells_secrets:
+            return wordings
+        return tuple(each for each in wordings if not self.repertoire.secret.search(each))
+
+    def say(self, wordings: Texts, **slots: str) -> str:
+        return self.wording.choose(wordings, **slots)
+
+    def gist(self, meaning: str) -> str:
+        """A meaning in a few of the patient's own words."""
+        meanings = self.repertoire.meanings
+        gists = (meanings[name].gist for name in lineage(meaning) if name in meanings)
+        return next(iter(self.sayable(tuple(filter(None, gists)))), "that")

@@ -1,0 +1,59 @@
+"""What a meaning's examples are to the encoder: a few centres, one for each cluster of them.
+
+Nothing is trained here. A case's own examples teach by being encoded, as the shipped ones were.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parry.recognition.adapter import Vectors, packed
+
+EXAMPLES_A_CENTRE = 10
+ROUNDS = 5
+LEVELS = 127
+
+
+class Centres(NamedTuple):
+    directions: NDArray[np.int8]  # a row for each; their lengths mean nothing
+    members: NDArray[np.int32]  # how many examples each stands for
+
+
+def unit(vectors: NDArray[np.number]) -> Vectors:
+    rows = vectors.astype(np.float32)
+    rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+    return rows
+
+
+def centres_of(vectors: Vectors) -> Centres:
+    """By k-means, from evenly spaced examples, so that the result is always the same."""
+    count = math.ceil(len(vectors) / EXAMPLES_A_CENTRE)
+    centres = vectors[np.linspace(0, len(vectors) - 1, count).astype(int)]
+    for _ in range(ROUNDS):
+        nearest = (vectors @ centres.T).argmax(axis=1)
+        taken, members = np.unique(nearest, return_counts=True)
+        centres = unit(np.array([vectors[nearest == each].sum(axis=0) for each in taken]))
+    scaled = LEVELS * centres / np.abs(centres).max(axis=1, keepdims=True)
+    return Centres(np.rint(scaled).astype(np.int8), members.astype(np.int32))
+
+
+def joined(parts: Sequence[Centres]) -> Centres:
+    directions, members = zip(*parts, strict=True)
+    return Centres(np.concatenate(directions), np.concatenate(members))
+
+
+def encode_centres(by_key: Mapping[str, Centres]) -> bytes:
+    sizes = np.array([len(each.members) for each in by_key.values()])
+    keys = np.array(list(by_key), dtype="S")
+    return packed(keys=keys, sizes=sizes, **joined(list(by_key.values()))._asdict())
+
+
+def decode_centres(content: bytes) -> dict[str, Centres]:
+    with np.load(BytesIO(content)) as arrays:
+        ends = arrays["sizes"].cumsum()[:-1]
+        parts = map(Centres, *(np.split(arrays[name], ends) for name in Centres._fields))
+        return dict(zip(arrays["keys"].astype(str).tolist(), parts, strict=True))

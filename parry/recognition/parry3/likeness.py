@@ -1,0 +1,100 @@
+"""How like each meaning's examples a clause is: in its sense, and in its very words."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parry.case.meanings import broad
+from parry.language.lexicon import UNKNOWN, Lexicon
+from parry.language.phrases import Words
+from parry.recognition.adapter import Vectors, packed
+from parry.recognition.parry3.centres import Centres, joined, unit
+
+# These turn cosines into calibrated log odds. docs/recognition.md says how they were chosen.
+SHARPNESS, SENSE_WEIGHT, WORDS_WEIGHT = 27.0, 0.85, 12.0
+
+
+def features(words: Words, lexicon: Lexicon) -> list[str]:
+    classes = (f"@{name}" for name in lexicon.classes(words) if name != UNKNOWN)
+    return list(dict.fromkeys((*lexicon.roots(words), *classes)))
+
+
+def word_profiles(
+    examples: Sequence[Sequence[Words]], lexicon: Lexicon
+) -> dict[str, NDArray[np.generic]]:
+    """Each meaning's words as a unit vector, weighed by rarity, and listed by word."""
+    featured = [[features(words, lexicon) for words in own] for own in examples]
+    uses = Counter(name for own in featured for each in own for name in each)
+    total = sum(map(len, examples))
+    rarity = {name: 1 + math.log((1 + total) / (1 + count)) for name, count in uses.items()}
+    listed: dict[str, list[tuple[int, float]]] = {name: [] for name in rarity}
+    for label, own in enumerate(featured):
+        sums: defaultdict[str, float] = defaultdict(float)
+        for each in own:
+            length = math.hypot(*map(rarity.__getitem__, each))
+            for name in each:
+                sums[name] += rarity[name] / length
+        whole = sum(sums.values())
+        for name, weight in sums.items():  # the root keeps one common word from swamping the rest
+            listed[name].append((label, math.sqrt(weight / whole)))
+    labels, weights = zip(*(pair for pairs in listed.values() for pair in pairs), strict=True)
+    return {
+        "features": np.frombuffer("\n".join(listed).encode(), dtype=np.uint8),
+        "rarity": np.array(list(rarity.values()), dtype=np.float32),
+        "ends": np.cumsum([0, *map(len, listed.values())]),
+        "used_by": np.array(labels, dtype=np.int32),
+        "weights": np.array(weights, dtype=np.float32),
+    }
+
+
+def compile_likeness(
+    examples: Mapping[str, Sequence[Words]],
+    centres: Mapping[str, Sequence[Centres]],
+    lexicon: Lexicon,
+) -> bytes:
+    """The labels are sorted so that the refinements of each meaning lie together."""
+    labels = sorted(centres, key=lambda label: (broad(label), label))
+    own = [joined(centres[label]) for label in labels]
+    return packed(
+        labels=np.array(labels),
+        starts=np.cumsum([0, *(len(each.members) for each in own[:-1])]),
+        **joined(own)._asdict(),
+        **word_profiles([examples[label] for label in labels], lexicon),
+    )
+
+
+class Likeness:
+    def __init__(self, compiled: memoryview, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        with np.load(BytesIO(compiled)) as arrays:
+            self.labels: list[str] = arrays["labels"].tolist()
+            self.centres, self.starts = unit(arrays["directions"]), arrays["starts"]
+            self.sizes = np.sqrt(arrays["members"], dtype=np.float32)
+            self.used_by, self.weights = arrays["used_by"], arrays["weights"]
+            names = arrays["features"].tobytes().decode().split("\n")
+            spans = (slice(*ends) for ends in pairwise(arrays["ends"].tolist()))
+            self.words = dict(
+                zip(names, zip(arrays["rarity"].tolist(), spans, strict=True), strict=True)
+            )
+
+    def in_sense(self, vector: Vectors) -> Vectors:
+        near = self.sizes * np.exp(SHARPNESS * (self.centres @ vector))
+        scores: Vectors = np.log(np.add.reduceat(near, self.starts))
+        return scores
+
+    def in_words(self, words: Words) -> Vectors:
+        known = [self.words[name] for name in features(words, self.lexicon) if name in self.words]
+        cosines = np.zeros(len(self.labels), dtype=np.float32)
+        length = math.hypot(*(rarity for rarity, _ in known))
+        for rarity, span in known:
+            cosines[self.used_by[span]] += rarity / length * self.weights[span]
+        return cosines
+
+    def scores(self, words: Words, vector: Vectors) -> Vectors:
+        """The log odds of each label."""
+        return SENSE_WEIGHT * self.in_sense(vector) + WORDS_WEIGHT * self.in_words(words)

@@ -1,0 +1,1 @@
+"""Making the files in patterns/language/trained/. Only developers run this."""

@@ -1,0 +1,103 @@
+"""python -m parry.tuning [PART]...: rewrite the files in patterns/language/trained/."""
+
+from pathlib import Path
+
+import click
+import msgspec
+
+from parry.case.folder import (
+    LANGUAGE,
+    LANGUAGE_FILES,
+    PATTERNS,
+    TOPICS,
+    read_sources,
+    shipped_cases,
+)
+from parry.case.parse import by_meaning, lines_of, parse_whole
+from parry.case.parse_language import parse_meaning, parse_meanings
+from parry.language.words import straighten
+from parry.models import ADAPTER, CENTRES, DANGER_WORDS, load_case, start_encoder
+from parry.recognition.adapter import encode_adapter
+from parry.recognition.download import find_encoder
+from parry.recognition.encoder import Encoder
+from parry.recognition.knowledge import example_reader
+from parry.recognition.parry2.patterns import literal_key
+from parry.recognition.parry3.centres import encode_centres
+from parry.recognition.parry3.learning import Tables, encode_tables, read_tables
+from parry.records.files import replace
+from parry.tuning.lessons import Labelled
+from parry.tuning.words import fit_words
+
+LABELS = {"lookalike": 0, "danger": 1}
+DANGER = f"{LANGUAGE}danger/"
+PERSONS = f"{DANGER}persons.toml"
+
+
+def messages_in(folder: Path) -> list[Labelled]:
+    """The guard's examples in the shared language, or in a case's."""
+    sources = read_sources(folder, f"{DANGER}*.toml")
+    return [
+        (straighten(text), LABELS[label])
+        for name, source in sources.items()
+        if name != PERSONS
+        for label, kinds in parse_whole(source, dict[str, dict[str, str]]).items()
+        for lines in kinds.values()
+        for text in msgspec.convert(lines_of(lines), list[str])
+    ]
+
+
+def all_examples() -> list[tuple[str, str]]:
+    """Each example of the shared language and of the shipped cases, with its meaning."""
+    languages = (parse_meanings(load_case(case).folder) for case in shipped_cases().values())
+    meanings = (entry for language in languages for entry in language.items())
+    return sorted({(text, name) for name, meaning in meanings for text in meaning.examples})
+
+
+def shared_tables() -> Tables:
+    sources = read_sources(PATTERNS, *LANGUAGE_FILES).items()
+    topics = [source for name, source in sources if name.startswith(TOPICS)]
+    return [(name, table) for _, name, table in by_meaning(topics, parse_meaning)]
+
+
+def guard_words() -> None:
+    listed = parse_whole(read_sources(PATTERNS, PERSONS)[PERSONS], dict[str, list[str]])
+    persons = {word: person for person, words in listed.items() for word in words}
+    ordinary = [text for _, table in shared_tables() for text in table.examples]
+    words = fit_words(messages_in(PATTERNS), ordinary, persons, load_case().knowledge.sentences)
+    replace(DANGER_WORDS, msgspec.json.encode(words), private=False)
+
+
+def adapter() -> None:
+    from parry.tuning.tune import tune
+
+    files, read = find_encoder(None), example_reader(load_case().knowledge.language.grammar)
+    examples = all_examples()
+    worded = [(words, name) for text, name in examples if (words := literal_key(read(text)))]
+    messages = [
+        each for folder in (PATTERNS, *shipped_cases().values()) for each in messages_in(folder)
+    ]
+    ordinary = [text for text, _ in examples]
+    tuned = tune(files.model.read_bytes(), Encoder(files, None).tokens, worded, messages, ordinary)
+    replace(ADAPTER, encode_adapter(tuned), private=False)
+    centres()  # the old ones were made by another encoder
+
+
+def centres() -> None:
+    worded = read_tables(shared_tables(), load_case().knowledge)
+    encoded = encode_tables(worded, start_encoder(find_encoder(None)).result())
+    replace(CENTRES, encode_centres(encoded), private=False)
+
+
+PARTS = {"guard-words": guard_words, "adapter": adapter, "centres": centres}
+
+
+@click.command()
+@click.argument("parts", type=click.Choice(list(PARTS)), nargs=-1)
+def main(parts: tuple[str, ...]) -> None:
+    """Make these parts, or all. Only the adapter needs torch."""
+    for part in parts or ("guard-words", "adapter"):
+        PARTS[part]()
+
+
+if __name__ == "__main__":
+    main()
