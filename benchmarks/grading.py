@@ -22,7 +22,7 @@ from parry import Patient
 from parry.dialogue.script import read_script
 from parry.models import load_case
 from parry.records.tables import read_table
-from parry.records.transcript import Header, Transcript, as_text, write_transcript
+from parry.records.transcript import Transcript, as_text, write_transcript
 
 MARKED = Path(__file__).parent / "marked"
 NEW_SEEDS = 10_000  # far from those that set the marks

@@ -55,7 +55,7 @@ def aiml_matcher(sentences: dict[str, str]) -> Callable[[str], object]:
 
 
 def turn_times(model: str, texts: list[str]) -> list[float]:
-    """Whole turns, from text to reply, in interviews of the usual length. The guard is timed apart."""
+    """Whole turns, in interviews of the usual length. The guard is timed apart."""
     times = []
     for start in range(0, len(texts), INTERVIEW_TURNS):
         patient = Patient(model)

@@ -1,13 +1,11 @@
 """What `parry chat` and `parry check` need of grading. Nothing heavy is imported here."""
 
-from collections.abc import Collection
 from pathlib import Path
 
 from harness.grading.grade import grade_interview
 from harness.grading.rubric import Rubric, load_rubric
 from harness.grading.terms import brief_of, grade_command
 from harness.grading.wording import short_debrief
-from parry.case.folder import Folder
 from parry.case.parse import noting
 from parry.errors import ParryError
 from parry.models import LoadedCase, load_case

@@ -17,8 +17,8 @@ from parry.case.parse import INNER_TABLES
 from parry.case.source import Source
 from parry.cli.terminal import progress
 from parry.errors import ParryError
-from parry.models import LoadedCase, load_case
 from parry.mind.controls import CONTROLS
+from parry.models import LoadedCase, load_case
 from parry.patient import Patient
 from parry.records.trace import describe
 from parry.records.transcript import Transcript
