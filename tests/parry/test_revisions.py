@@ -98,12 +98,12 @@ def test_after_an_edit_what_was_said_stands_and_the_change_is_recorded(saved, ow
     before = read_transcript(saved)
     edit(own_case / "findings.toml", "behind the front door", "in the closet")
     edit(own_case / "mind.toml", "helpful = 0.8 }", "helpful = 1 }")  # he would not have confided
-    edit(own_case / "replies" / "work.toml", "mail", "parcels")
+    edit(own_case / "replies" / "work.toml", "clerk", "courier")
     shown = parry_cli("chat", "--resume", input="Where?\nWhat is your job?\n").stdout
     after = read_transcript(saved)
     assert (after.header, after.turns[:-2]) == (before.header, before.turns)
     where, job = after.turns[-2:]
-    assert "behind the front door" in where.reply and "parcels" in job.reply
+    assert "behind the front door" in where.reply and "courier" in job.reply
     assert where.signature.case != before.signature.case and job.signature is None
     assert where.signature.case_id == "frank" and "has changed" in shown
     assert "# From here on" in parry_cli("show").stdout

@@ -41,12 +41,12 @@ def test_each_stage_runs_only_when_the_one_before_is_unsure(text, stage, meaning
 def test_the_topic_under_discussion_is_a_prior():
     knowledge = load_case().knowledge
     cascade = load_model(load_case(), "parry3", None).reader.turns.clause_reader.recogniser
-    clause = knowledge.rules.clause(("was", "it", "strict", "there"), True)
+    clause = knowledge.rules.clause(("how", "did", "they", "treat", "you"), True)
 
     def chance(topic):
-        return sum(p for name, p in cascade.ranked(clause, topic) if within(name, {"childhood"}))
+        return sum(p for name, p in cascade.ranked(clause, topic) if within(name, {"visit"}))
 
-    assert chance("childhood") > chance(None)
+    assert chance("visit") > chance(None)
 
 
 def unsure_turn(patient):
