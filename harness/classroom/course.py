@@ -15,12 +15,12 @@ from harness.sittings.bookings import Booking
 from harness.sittings.conversation import Refusal
 from harness.sittings.links import token_for
 from harness.sittings.sitting import Rules, Sitting, Venue
+from parry.cli.commands.options import SEEDS
 from parry.patient import Patient
 from parry.records.transcript import Header
 
 ID_CHARACTERS = 12
 TEACHER = "teacher"
-SEEDS = 1_000_000
 
 
 @dataclass(frozen=True)

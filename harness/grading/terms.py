@@ -6,13 +6,12 @@ from pathlib import Path
 from harness.grading.rubric import Rubric
 from harness.plurals import counted
 from parry.models import LoadedCase
-
-DEFAULT_CASE = "frank"
+from parry.records.transcript import FIRST_CASE
 
 
 def case_argument(case: LoadedCase) -> str | None:
     """What `--case` must say to find it again: a folder, a shipped id, or nothing."""
-    return case.path or (None if case.id == DEFAULT_CASE else case.id)
+    return case.path or (None if case.id == FIRST_CASE else case.id)
 
 
 def grade_command(path: Path, rubric: Rubric, *more: str) -> str:

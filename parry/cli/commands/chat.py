@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from parry.cli import grading
-from parry.cli.commands.options import model_option, seed_option, setting_options
+from parry.cli.commands.options import SEEDS, model_option, seed_option, setting_options
 from parry.errors import ParryError
 
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from parry.records.interview import Interview
 
 LATEST = ""
-SEEDS = 1_000_000
 
 
 def start(

@@ -10,6 +10,7 @@ from parry import MODELS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+SEEDS = 1_000_000  # a new seed is below this, so that it is short enough to type
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
