@@ -19,9 +19,9 @@ import pexpect
 from measuring import milliseconds, table
 
 from parry import Patient
-from parry.case.folder import SHIPPED
+from parry.case.folder import CASES
 from parry.dialogue.script import read_script
-from parry.recognition.encoder import find_encoder
+from parry.recognition.download import find_encoder
 from parry.records.tables import read_table, write_table
 
 PARRY = [sys.executable, "-m", "parry"]
@@ -104,10 +104,11 @@ def starts(work: Path) -> Iterator[list[str]]:
     for model in ("parry3", "parry2"):
         runs = [chat("--model", model) for _ in range(3)]
         yield [f"Prompt and memory, `{model}`", "{:.2f} s, {:.0f} MB".format(*min(runs))]
-    case = shutil.copytree(SHIPPED, work / "case")
-    topic = case / "language" / "topics" / "body.toml"
-    topic.write_text(topic.read_text().replace("'''\n", "'''\nany aches of late at all\n", 1))
-    yield ["First start after editing one topic", f"{chat('--case', str(case))[0]:.1f} s"]
+    case = shutil.copytree(CASES / "frank", work / "case")
+    for kind, folder, before in (("scene", "scenes", '"\nsay ='), ("topic", "language", "\n'''")):
+        file = next(path for path in (case / folder).rglob("*.toml") if before in path.read_text())
+        file.write_text(file.read_text().replace(before, f" of late{before}", 1))
+        yield [f"First start after editing one {kind}", f"{chat('--case', str(case))[0]:.1f} s"]
     for name in ("--help", "check", "power"):
         yield [f"`parry {name}`", f"{best(partial(seconds, name)):.2f} s"]
     yield ["`parry case new`", f"{seconds('case', 'new', work / 'new'):.2f} s"]

@@ -19,11 +19,14 @@ from parry.case.folder import (
     CASE_FILES,
     LANGUAGE,
     PATTERNS,
+    SCENES,
     Folder,
+    hash_of,
     locate,
     read_folder,
     toml_files,
 )
+from parry.case.parse_language import meaning_tables
 from parry.case.schema import Case
 from parry.errors import ParryError
 from parry.mind.controls import CONTROLS
@@ -34,10 +37,12 @@ from parry.recognition.knowledge import Compiled, Knowledge, compile_language, p
 from parry.recognition.parry1.keywords import Keywords
 from parry.recognition.parry2.patterns import Patterns
 from parry.recognition.reader import Reader
+from parry.recognition.scene_patterns import ScenePatterns
 from parry.records.cache import cache_key, cached, fingerprint
 
 if TYPE_CHECKING:
     from parry.recognition.encoder import Encoder
+    from parry.recognition.parry3.likeness import Likeness
 
 Arguments = ParamSpec("Arguments")
 Loaded = TypeVar("Loaded")
@@ -45,13 +50,13 @@ Loaded = TypeVar("Loaded")
 CASES_KEPT = 12
 TRAINED = PATTERNS / LANGUAGE / "trained"
 ADAPTER, CENTRES = TRAINED / "adapter.npz", TRAINED / "centres.npz"
-DANGER_WORDS = TRAINED / "danger_words.json"
+DANGER_WORDS, ODDS = TRAINED / "danger_words.json", TRAINED / "odds.json"
 
 log = logging.getLogger(__name__)
 loading = RLock()
 # Cases with the same language share these, for as long as any of them is in use.
 languages: WeakValueDictionary[str, Knowledge] = WeakValueDictionary()
-models: "WeakValueDictionary[tuple[str, str, Path | None], Model]" = WeakValueDictionary()
+learnt: "WeakValueDictionary[str, Likeness]" = WeakValueDictionary()
 
 
 def one_at_a_time(load: Callable[Arguments, Loaded]) -> Callable[Arguments, Loaded]:
@@ -161,42 +166,64 @@ def load_guard(knowledge: Knowledge, encoder_folder: Path | None) -> Guard:
 
 
 def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | None) -> Model:
+    from parry.recognition.parry3 import learning
     from parry.recognition.parry3.cascade import Cascade
+    from parry.recognition.parry3.centres import decode_centres
     from parry.recognition.parry3.likeness import Likeness
+    from parry.recognition.parry3.scenes import Scenes
 
-    files, knowledge = find_encoder(encoder_folder), case.knowledge
+    files, knowledge, scenes = find_encoder(encoder_folder), case.knowledge, case.case.scenes
     encoder = start_encoder(files)
     encoder_hash = fingerprint(file.read_bytes() for file in (*files, ADAPTER, CENTRES))
 
-    def build() -> bytes:
-        from parry.case.parse_language import meaning_tables
-        from parry.recognition.parry3.centres import decode_centres
-        from parry.recognition.parry3.learning import learn
+    def learned(
+        kind: str, content_hash: str, learn: Callable[..., bytes], source: Callable[[], object]
+    ) -> Likeness:
+        def build() -> bytes:
+            log.info("Reading the %s. This too is done once, and after an edit.", kind)
+            return learn(
+                source(), knowledge, decode_centres(CENTRES.read_bytes()), encoder.result()
+            )
 
-        log.info("Reading the examples. This too is done once, and after an edit.")
-        tables, shipped = (
-            meaning_tables(deepcopy(case.folder)),
-            decode_centres(CENTRES.read_bytes()),
+        key = cache_key(kind + content_hash + encoder_hash)
+        return learnt.get(key) or learnt.setdefault(
+            key, Likeness(cached(kind, key, build, CASES_KEPT), knowledge.lexicon)
         )
-        return learn(tables, knowledge, shipped, encoder.result())
 
-    stored = cached(
-        "parry3", cache_key(case.folder.language_hash + encoder_hash), build, CASES_KEPT
+    language_hash = case.folder.language_hash
+    meanings = learned(
+        "examples", language_hash, learning.learn, lambda: meaning_tables(deepcopy(case.folder))
     )
-    cascade = Cascade(knowledge, patterns, Likeness(stored, knowledge.lexicon), encoder)
-    return Model("parry3", Reader(knowledge, cascade), encoder_hash)
+    own = None
+    if any(scene.entries for scene in scenes.values()):
+        scenes_hash = language_hash + fingerprint(
+            [*(name.encode() for name in scenes), hash_of(case.folder.under(SCENES)).encode()]
+        )
+        own = Scenes(
+            knowledge,
+            scenes,
+            learned("scenes", scenes_hash, learning.learn_scenes, lambda: scenes),
+            meanings.labels,
+        )
+    odds = msgspec.json.decode(ODDS.read_bytes(), type=dict[str, float])
+    cascade = Cascade(knowledge, patterns, meanings, own, odds, encoder)
+    return Model("parry3", Reader(knowledge, cascade, case.repertoire.scenes_named), encoder_hash)
 
 
 def new_model(case: LoadedCase, name: str, encoder: Path | None) -> Model:
-    knowledge = case.knowledge
+    knowledge, mentions = case.knowledge, case.repertoire.scenes_named
     compiled, lexicon, grammar = knowledge.compiled, knowledge.lexicon, knowledge.language.grammar
     if name in CONTROLS:
-        return Model(name, Reader(knowledge, None))
+        return Model(name, Reader(knowledge, None, mentions))
     if name == "parry1":
-        return Model(name, Reader(knowledge, Keywords(compiled.keywords, lexicon, grammar)))
+        return Model(
+            name, Reader(knowledge, Keywords(compiled.keywords, lexicon, grammar), mentions)
+        )
     patterns = Patterns(compiled.tables, lexicon, grammar)
     if name == "parry2":
-        return Model(name, Reader(knowledge, patterns))
+        return Model(
+            name, Reader(knowledge, ScenePatterns(knowledge, patterns, case.case.scenes), mentions)
+        )
     if name == "parry3":
         return load_parry3(case, patterns, encoder)
     raise ParryError(f"there is no model {name!r}; the models are {', '.join(MODELS)}")
@@ -206,11 +233,12 @@ def new_model(case: LoadedCase, name: str, encoder: Path | None) -> Model:
 @lru_cache(len(MODELS) * CASES_KEPT)
 def load_model(case: LoadedCase, name: str | None, encoder: Path | None) -> Model:
     """The model of that name. With no name: `parry3`, or `parry2` if the encoder cannot be had."""
-    key = (case.folder.language_hash, name or "parry3", encoder)
+    if name:
+        return new_model(case, name, encoder)
     try:
-        return models.get(key) or models.setdefault(key, new_model(case, key[1], encoder))
+        return load_model(case, "parry3", encoder)
     except NoEncoder as error:
-        if name or encoder:
+        if encoder:
             raise
         log.warning("Using parry2: parry3 needs its encoder, and %s.", error.reason)
         return load_model(case, "parry2", None)

@@ -161,6 +161,7 @@ def record(moment: Moment, moves: tuple[str, ...], reply: str) -> Turn:
         withheld=tuple(decided.withheld),
         emotions=dict(moment.affect.levels),
         beliefs=dict(moment.affect.beliefs),
+        seen=decided.seen,
         evidence=heard.evidence,
         state=moment.state,
     )

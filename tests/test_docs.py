@@ -73,12 +73,16 @@ def test_links_lead_somewhere(page):
 
 def test_the_guides_answers_work_in_a_new_case(parry_cli, tmp_path):
     blocks = BLOCK.findall((ROOT / "docs" / "cases.md").read_text("utf-8"))
-    answers, examples = (text for language, text in blocks if language == "toml")
+    answers, scene, claims, examples = (text for language, text in blocks if language == "toml")
     parry_cli("case", "new", tmp_path)
+    (tmp_path / "claims.toml").write_text(claims)
     (tmp_path / "replies" / "guide.toml").write_text(answers)
     (tmp_path / "language" / "topics").mkdir(parents=True)
     (tmp_path / "language" / "topics" / "guide.toml").write_text(examples)
+    (tmp_path / "scenes").mkdir()
+    (tmp_path / "scenes" / "guide.toml").write_text(scene)
     patient = Patient("parry2", case=tmp_path)
     assert patient.ask("Do you sleep well?").reply.startswith("No.")
     assert patient.ask("How long?").reply == "Since the funeral."
+    assert "radio" in patient.ask("Do you get up?").reply
     assert patient.ask("Any forty winks after lunch?").meaning == "body.sleep.naps"

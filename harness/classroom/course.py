@@ -69,9 +69,7 @@ class Course:
     def meet(self, sitting: Sitting) -> tuple[Patient, Header]:
         booking, saved = sitting.booking, sitting.transcript
         shared: dict[str, Any] = {name: self.settings.get(name) for name in ("case", "encoder")}
-        # Asked for by another name than the server's own, a model would be loaded again.
-        is_own = booking.model == self.listener.signature.model
-        shared["model"] = self.settings.get("model") if is_own else booking.model
+        shared["model"] = booking.model
         if saved:
             return Patient.resuming(saved, **shared), saved.header
         patient = Patient(**{**self.settings, **shared, "seed": booking.seed})

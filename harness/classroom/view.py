@@ -74,7 +74,7 @@ def view_of(course: Course, sitting: Sitting) -> View:
         f"{place}.{sitting.listening:d}.{key_of(sitting.turns)}",
         f"{course.names[student]}: interview" + f" {place}" * (place > 1),
         about(course),
-        tuple(Exchange(turn.text, turn.reply) for turn in sitting.turns),
+        tuple(Exchange(turn.text, turn.reply, turn.seen) for turn in sitting.turns),
         sitting.listening,
         actions_of(course, sitting),
         debrief if has_debrief(course, sitting) else None,

@@ -18,6 +18,7 @@ class Exchange(msgspec.Struct, frozen=True):
 
     text: str
     reply: str
+    seen: str = ""  # never in a blind interview, where only our own patient would have it
 
 
 class Action(msgspec.Struct, frozen=True):

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
 
+from parry.case.check_claims import claim_faults
 from parry.case.data import Texts
 from parry.case.faults import Faults, refuse, unknown, with_topics
 from parry.case.folder import REPLIES, Folder
@@ -12,7 +13,8 @@ from parry.case.meanings import lineage, narrowest
 from parry.case.mind import HELPFUL, Condition, Mind
 from parry.case.parse import INNER_TABLES
 from parry.case.parse_case import mind_source, parse_case, with_ordinary
-from parry.case.schema import Case, pointer
+from parry.case.scenes import scene_sources
+from parry.case.schema import Case, Scene, pointer
 from parry.case.slots import SLOT, case_slots
 from parry.case.source import Source, suggestion
 
@@ -73,6 +75,25 @@ def answer_faults(
             yield from slot_faults(source, wordings, allowed, name, key)
 
 
+def scene_faults(
+    source: Source, scene: Scene, case: Case, known: set[str], slots: set[str]
+) -> Faults:
+    yield from unknown(source, "meaning", [scene.meaning, *scene.opens], known)
+    yield from unknown(source, "finding", filter(None, [scene.after, scene.until]), case.findings)
+    # A finding's braces may be used only where that finding has been told, or is being told.
+    braces = {name: set(finding.variants[0]) for name, finding in case.findings.items()}
+    allowed = slots.difference(*braces.values()) | braces.get(scene.after or "", set())
+    for entry in scene.entries.values():
+        place = entry.asked[0]
+        yield from unknown(source, "meaning", [entry.meaning], known, place)
+        yield from unknown(source, "finding", filter(None, [entry.finding]), case.findings, place)
+        yield from pointer_faults(source, entry.follow_ups, case, place)
+        for wordings in (entry.say, *entry.follow_ups.values()):
+            yield from slot_faults(source, wordings, allowed, place)
+        confiding = allowed | braces.get(entry.finding, set())
+        yield from slot_faults(source, entry.confide, confiding, place)
+
+
 def condition_faults(source: Source, condition: Condition, mind: Mind, key: str) -> Faults:
     feelings = [*condition.at_most, *condition.above, *condition.any_above]
     yield from unknown(source, "feeling", feelings, mind.feelings, key)
@@ -131,6 +152,8 @@ def case_faults(folder: Folder, case: Case, language: Language) -> Faults:
     for source in folder.under(REPLIES):
         for name, _ in source.meanings(INNER_TABLES):
             yield from answer_faults(source, name, case, language, slots)
+    for name, source in scene_sources(folder).items():
+        yield from scene_faults(source, case.scenes[name], case, known, slots)
     source = folder.optional("named.toml")
     for key in source.table:
         named = case.named[key]
@@ -142,8 +165,9 @@ def case_faults(folder: Folder, case: Case, language: Language) -> Faults:
         known_things = {thing: (wording,) for thing, wording in named.known.items()}
         yield from pointer_faults(source, named.follow_ups | known_things, case, key)
     source = folder.optional("findings.toml")
+    entries = [entry for scene in case.scenes.values() for entry in scene.entries.values()]
     for name, finding in case.findings.items():
-        if all(answer.finding != name for answer in case.answers.values()):
+        if all(answer.finding != name for answer in (*case.answers.values(), *entries)):
             yield source.fault(f"nothing reaches the finding {name!r}: no reply confides it", name)
         if any(variant.keys() != finding.variants[0].keys() for variant in finding.variants):
             yield source.fault("every variant must fill the same braces", name, "variants")
@@ -152,6 +176,7 @@ def case_faults(folder: Folder, case: Case, language: Language) -> Faults:
         source, "meaning", [*case.voice.acknowledge, case.voice.opening_subject], known
     )
     yield from flare_faults(folder.optional("flares.toml"), case, known)
+    yield from claim_faults(folder.optional("claims.toml"), case, language)
     yield from mind_faults(mind_source(folder), case.mind, known, slots)
     yield from person_faults(folder.own["case.toml"], case)
 

@@ -12,9 +12,16 @@ from parry.records.transcript import FIRST_CASE
 
 FORMAT = 2
 LANGUAGE, REPLIES, GRADING = "language/", "replies/", "grading/"
+SCENES = "scenes/"
 TOPICS = f"{LANGUAGE}topics/"
 LANGUAGE_FILES = (f"{LANGUAGE}*.toml", f"{TOPICS}**/*.toml")
-CASE_FILES = ("*.toml", f"{REPLIES}**/*.toml", f"{GRADING}**/*.toml", *LANGUAGE_FILES)
+CASE_FILES = (
+    "*.toml",
+    f"{REPLIES}**/*.toml",
+    f"{SCENES}*.toml",
+    f"{GRADING}**/*.toml",
+    *LANGUAGE_FILES,
+)
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, and beside it in a checkout.

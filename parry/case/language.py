@@ -25,6 +25,9 @@ class Roles(Data, frozen=True):
     telling: Texts
     scene_setting: Texts
     summaries: Texts
+    reflections: Texts
+    assenting: Texts
+    contending: Texts
     introductions: Texts
     acknowledging: Texts
     pauses: Texts
@@ -37,6 +40,8 @@ class Roles(Data, frozen=True):
     saying_more: Texts
     courtesies: Texts
     murmurs: Texts
+    echo: Wordings
+    felt: Texts
     family: Wordings
     parents: Wordings
 
@@ -63,6 +68,7 @@ class Grammar(Data, frozen=True):
     name_checks: Texts
     not_names: Texts
     hesitations: Texts
+    interjections: Texts
     asides: Texts
     closing_asides: Texts
     fillers: Texts
@@ -108,10 +114,44 @@ class Grammar(Data, frozen=True):
     farewells: Texts
     after_farewell: Texts
     reporting: Texts
+    repairs: Texts
     lasting_pronouns: Texts
     kin: dict[str, str]
     roles: Roles
     signs: Signs
+
+
+class Unit(Data, frozen=True):
+    of: str
+    size: float = 1
+    slack: float = 0
+    rate: bool = False
+
+
+class ClaimWords(Data, frozen=True):
+    """language/claims.toml, which says what each of these is."""
+
+    verdicts: Wordings
+    little: Texts
+    qualifiers: Texts
+    people: Texts
+    pronouns: dict[str, Texts]
+    acts: Texts
+    ongoing: str
+    past: Texts
+    past_ending: str
+    idle: str
+    same: dict[str, str]
+    currency: str
+    ranging: Wordings
+    one: Texts
+    lasting: Texts
+    uncounted: Texts
+    some: tuple[float, float]
+    numbers: dict[str, int]
+    vague: dict[str, tuple[float, float]]
+    bounds: dict[str, Texts]
+    units: dict[str, Unit]
 
 
 class Keyboard(Data, frozen=True):
@@ -134,3 +174,4 @@ class Language(Data, frozen=True):
     idioms: dict[str, str]
     things: dict[str, Texts]
     keyboard: Keyboard
+    claims: ClaimWords

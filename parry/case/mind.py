@@ -56,11 +56,11 @@ Gate = tuple[Condition, ...]  # it opens when any one holds
 
 
 class Reaction(Data, frozen=True):
-    does: Literal["leave", "refuse", "preface"]
+    does: Literal["leave", "refuse", "preface", "show"]
     when: Condition
     say: Wordings
     meanings: Texts = ()  # the questions that call for it; any, if none is listed
-    every: Count = 4  # turns, at least, between two prefaces
+    every: Count = 4  # turns, at least, between two prefaces, or two things shown
 
 
 class Mind(Data, frozen=True):

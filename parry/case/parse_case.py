@@ -1,70 +1,20 @@
 """Reading what a patient knows and says: the case's own files, over an ordinary person's."""
 
 import re
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from parry.case.data import Texts
-from parry.case.folder import GRADING, REPLIES, Folder, Sources
+from parry.case.folder import GRADING, Folder
 from parry.case.mind import Feeling, Mind, Move, Reaction
 from parry.case.ordinary import Limits, left_open, open_answers, open_rules
-from parry.case.parse import assemble, by_meaning, parse_each, parse_over, parse_whole
-from parry.case.schema import Answer, Case, Finding, Flare, Named, Person, Voice
-from parry.case.source import Source, Table, suggestion
+from parry.case.parse import assemble, parse_each, parse_over, parse_whole
+from parry.case.parse_answers import parse_answers, parse_claims, parse_named
+from parry.case.scenes import parse_scenes
+from parry.case.schema import Case, Finding, Flare, Person, Voice
+from parry.case.source import Source, Table
 from parry.case.upgrade import REACTING, is_first_mind, upgraded_mind
 from parry.records.cache import fingerprint
-
-Value = TypeVar("Value")
-
-FOLLOW_UPS = (
-    *("more", "clarify", "example", "why", "who", "where", "when", "how_long", "how_often"),
-    *("how_much", "feel", "then", "still", "really", "opinion", "before"),
-)
-LISTS = ("say", "confide", "yes", "no", "if_yes", "if_no")
-
-
-def listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
-def with_follow_ups(source: Source, table: Table, kind: type[Value], *keys: str) -> Value:
-    """Convert a table whose follow-ups stand among its other keys."""
-    fields = {key: listed(value) if key in LISTS else value for key, value in table.items()}
-    known = [*getattr(kind, "__struct_fields__", ()), *FOLLOW_UPS]
-    confided = source.convert(table.get("confided", {}), Table, *keys, "confided")
-    for names, allowed in ((table, known), (confided, FOLLOW_UPS)):
-        for key in names:
-            if key not in allowed:
-                raise source.fault(f"unknown key {key!r}{suggestion(key, allowed)}", *keys, key)
-
-    def wordings(entries: Table) -> dict[str, Texts]:
-        return {k: source.convert(listed(v), Texts, *keys, k) for k, v in entries.items()}
-
-    fields["follow_ups"] = wordings({key: fields.pop(key) for key in FOLLOW_UPS if key in fields})
-    if confided:
-        fields["confided"] = wordings(confided)
-    return source.convert(fields, kind, *keys)
-
-
-def parse_answer(source: Source, name: str, table: Table) -> Answer:
-    return with_follow_ups(source, table, Answer, name)
-
-
-def parse_answers(sources: Sources) -> dict[str, Answer]:
-    replies = [source for name, source in sources.items() if name.startswith(REPLIES)]
-    answers: dict[str, Answer] = {}
-    for source, name, answer in by_meaning(replies, parse_answer):
-        if name in answers:
-            raise source.fault(f"{name} is answered twice", name)
-        answers[name] = answer
-    return answers
-
-
-def parse_named(source: Source) -> dict[str, Named]:
-    tables = source.convert(source.table, dict[str, Table])
-    return {name: with_follow_ups(source, table, Named, name) for name, table in tables.items()}
 
 
 def id_from(name: str) -> str:
@@ -114,7 +64,9 @@ def parse_case(folder: Folder) -> Case:
         findings=lambda: parse_each(folder.optional("findings.toml"), Finding),
         answers=lambda: parse_answers(folder.own),
         named=lambda: parse_named(folder.optional("named.toml")),
+        scenes=lambda: parse_scenes(folder),
         flares=lambda: parse_each(folder.optional("flares.toml"), Flare),
+        claims=lambda: parse_claims(folder.optional("claims.toml")),
         mind=lambda: parse_mind(folder),
         voice=lambda: parse_voice(folder),
         revision=lambda: revision_of(folder),

@@ -4,7 +4,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from parry.case.data import Texts
 from parry.case.folder import LANGUAGE, TOPICS, Folder
-from parry.case.language import Additions, Grammar, Keyboard, Language, Meaning
+from parry.case.language import Additions, ClaimWords, Grammar, Keyboard, Language, Meaning
 from parry.case.parse import assemble, by_meaning, lines_of, parse_over, parse_whole
 from parry.case.source import Source, Table
 
@@ -75,4 +75,5 @@ def parse_language(folder: Folder) -> Language:
         idioms=lambda: parse_idioms(folder),
         things=lambda: parse_lists(folder, "things", ","),
         keyboard=lambda: parse_whole(folder.optional(f"{LANGUAGE}keyboard.toml"), Keyboard),
+        claims=lambda: parse_whole(folder.optional(f"{LANGUAGE}claims.toml"), ClaimWords),
     )

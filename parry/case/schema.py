@@ -28,6 +28,25 @@ class Answer(Question, frozen=True, kw_only=True):
     refers: dict[str, str] = {}
     follow_ups: dict[str, Texts] = {}
     confided: dict[str, Texts] = {}
+    seen: str = ""  # what the interviewer would see as it is said
+
+
+class Entry(Answer, frozen=True, kw_only=True):
+    """One follow-up in a scene: several ways to ask it, and its answer."""
+
+    asked: Wordings
+    meaning: str  # the nearest one, by which it is marked
+
+
+class Scene(Data, frozen=True):
+    """One subject, and all that might be asked next on hearing of it."""
+
+    meaning: str
+    entries: dict[str, Entry]
+    opens: Texts = ()  # the meanings whose answers put it in focus
+    mentions: Texts = ()  # the words that bring it within reach
+    after: str | None = None  # it applies only once this finding is told,
+    until: str | None = None  # or only before
 
 
 class Named(Data, frozen=True):
@@ -57,6 +76,28 @@ class Flare(Data, frozen=True):
     subject: str = ""
 
 
+class Claim(Data, frozen=True):
+    """One fact, the ways in which it may be put rightly or wrongly, and the patient's own."""
+
+    say: Wordings
+    so: Texts = ()
+    not_so: Texts = ()
+    also: str = ""
+    ended: str = ""
+    numbers: Texts = ()
+    joins: bool = False
+    about: str = ""
+    finding: str = ""
+
+
+class Claims(Data, frozen=True):
+    """claims.toml."""
+
+    same: dict[str, str] = {}
+    people: dict[str, Texts] = {}
+    claims: dict[str, Claim] = {}
+
+
 class Voice(Data, frozen=True):
     """What is said whatever the subject."""
 
@@ -70,7 +111,12 @@ class Voice(Data, frozen=True):
     told_already: Wordings
     repeating: Wordings
     fillers: Wordings
+    summary_right: Wordings
     summary_wrong: Wordings
+    summary_restated: Wordings
+    summary_unsure: Wordings
+    summary_kept: Wordings
+    summary_rest: Wordings
     wont_say: Wordings
     gone: Wordings
     no_task: Wordings
@@ -102,7 +148,9 @@ class Case(Data, frozen=True):
     findings: dict[str, Finding]
     answers: dict[str, Answer]
     named: dict[str, Named]
+    scenes: dict[str, Scene]
     flares: dict[str, Flare]
+    claims: Claims
     mind: Mind
     voice: Voice
     revision: str

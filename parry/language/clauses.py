@@ -11,6 +11,7 @@ from parry.language.phrases import Phrases, Words
 from parry.language.words import COMMA, Sentence
 
 LONGEST_LIST = 12
+SHORTEST_STATEMENT = 3
 LONGEST_TAG = 3  # ", do you not?"
 SHORTEST_RUN_ON = 7  # words that, with no question among them, are a statement of their own
 
@@ -55,7 +56,7 @@ class ClauseRules(Forms):
             if words and found and found[-1].question and self.riders.at(words, 0):
                 found[-1] = self.clause((*found[-1].words, COMMA, *words), True)
             elif words:
-                *earlier, last = self.cut(words)
+                *earlier, last = (part for each in self.cut(words) for part in self.undenied(each))
                 found += (self.clause(part, False) for part in earlier)
                 found.append(self.clause(last, question_mark, punctuated))
         return found
@@ -92,8 +93,9 @@ class ClauseRules(Forms):
 
     def without_aside(self, words: Words) -> Words:
         for start, end, _ in self.asides.find(words):
-            if end == len(words) and start and words[start - 1] == COMMA:
-                return words[: start - 1]
+            after_comma = words[start - 1] == COMMA
+            if end == len(words) and start and (after_comma or words[start] in self.conjunctions):
+                return words[: start - after_comma]
         return words
 
     def peel(self, words: Words) -> tuple[list[Clause], Words]:
@@ -132,6 +134,14 @@ class ClauseRules(Forms):
             is_copula = words[end : end + 1] in (("is",), ("are",)) and not self.inverts(words, end)
             inverted = inverted or (at == start and is_copula)
         yield words[start:]
+
+    def undenied(self, words: Words) -> list[Words]:
+        """ "You are ill, nobody is after you" is two statements, and only the second denies."""
+        for at, _, _ in self.denials.find(words):
+            follows_comma = at > SHORTEST_STATEMENT and words[at - 1] == COMMA
+            if follows_comma and words[at] in self.negations and self.statements.at(words, 0):
+                return [words[: at - 1], words[at:]]
+        return [words]
 
     def is_boundary(
         self, words: Words, start: int, at: int, end: int, asks: str, inverted: bool

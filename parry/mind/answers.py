@@ -3,15 +3,29 @@
 from msgspec.structs import replace
 
 from parry.case.data import Texts
-from parry.case.meanings import within
-from parry.case.schema import Named, pointer
+from parry.case.meanings import broad, topic_of, within
+from parry.case.schema import pointer
+from parry.language.assertions import OR
 from parry.language.forms import CLOSED
 from parry.language.phrases import Words
+from parry.language.words import COMMA
 from parry.mind.moment import Moment
 from parry.mind.repertoire import WORD
+from parry.mind.truth import Judged, Truth
+from parry.mind.verdicts import (
+    asked_in,
+    cued_verdict,
+    is_closed,
+    is_plain,
+    judge,
+    say_verdict,
+    stands_alone,
+    verdictless,
+    without_verdict,
+)
 from parry.mind.wording import join
-from parry.records.reading import CLEAR, DOUBTFUL, Reading
-from parry.records.state import Focus, Subject
+from parry.records.reading import CLEAR, Reading
+from parry.records.state import Subject
 
 MOST_THINGS = 3
 
@@ -20,8 +34,15 @@ def answer(moment: Moment, reading: Reading) -> str:
     """The usual response function."""
     assert reading.meaning
     roots = moment.repertoire.knowledge.lexicon.roots(reading.words)
-    if picked_up := pick_up(moment, reading, roots):
-        return picked_up
+    asks_fact = is_closed(reading) and not within(reading.meaning, moment.roles.asides)
+    judged = judge(moment, asked_in(moment, reading)) if asks_fact else []
+    said = pick_up(moment, reading, roots) or answer_by_claim(moment, reading, judged)
+    said = said or answer_meaning(moment, reading, roots)
+    return join(said, true_items(moment, reading.meaning, judged, said))
+
+
+def answer_meaning(moment: Moment, reading: Reading, roots: Words) -> str:
+    assert reading.meaning
     meaning = moment.repertoire.answered_as(reading.meaning)
     if not meaning:
         return tell(moment, reading.meaning)
@@ -30,11 +51,12 @@ def answer(moment: Moment, reading: Reading) -> str:
     has_aspect = reading.asks in moment.case.answers[meaning].follow_ups
     if has_aspect and reading.asks not in usual and not is_aside:
         return answer_aspect(moment, meaning, reading.asks)
-    verdict = yes_or_no(moment, meaning, reading, roots)
+    verdict = cued_verdict(moment, meaning, reading, roots)
     # To a doubtful reading, "I told you" would be both rude and wrong.
     reminds = not (is_news(moment, meaning) or is_aside) and reading.confidence >= CLEAR
     reminder = moment.say(moment.voice.told_already) if reminds else ""
-    return join(verdict, reminder, tell(moment, meaning))
+    fact = tell(moment, meaning)
+    return join(verdict, reminder, fact if is_aside else without_verdict(moment, fact))
 
 
 def answer_aspect(moment: Moment, meaning: str, aspect: str) -> str:
@@ -68,7 +90,9 @@ def turn_to(moment: Moment, meaning: str) -> None:
     else:
         refers, lasting = moment.leads(subject).refers, moment.repertoire.grammar.lasting_pronouns
         people = {word: who for word, who in refers.items() if word in lasting}
-        moment.focus = Focus(subject, None, moment.focus.people | people)
+        moment.focus = replace(
+            moment.focus, subject=subject, aside=None, people=moment.focus.people | people
+        )
 
 
 def tell(moment: Moment, meaning: str, **slots: str) -> str:
@@ -85,6 +109,7 @@ def tell(moment: Moment, meaning: str, **slots: str) -> str:
     decided.confided += [answered] * confides
     if answer.finding:
         (decided.disclosed if confides else decided.withheld).append(answer.finding)
+    decided.seen = decided.seen or answer.seen
     turn_to(moment, answered)
     return moment.say(plainest(moment, wordings), **slots)
 
@@ -113,53 +138,82 @@ def follow(moment: Moment, wordings: Texts, again: bool) -> str:
     return join(moment.say(moment.voice.told_already), repeated)
 
 
-def verdict_on(moment: Moment, meaning: str, roots: Words, usually: bool = True) -> str | None:
-    """Whether the words are true ("yes") or not ("no"), where their cues leave no doubt."""
-    cues, usual = moment.repertoire.cues(meaning)
-    verdicts = {verdict for _, _, verdict in cues.find(roots)}
-    if not verdicts:
-        return usual if usually else None
-    return verdicts.pop() if len(verdicts) == 1 else None
+def give_facts(moment: Moment, judged: list[Judged]) -> str:
+    """What is so of each part, in the patient's own words."""
+    claims = list({each.claims[0].say: each.claims[0] for each in judged}.values())[:MOST_THINGS]
+    for claim in claims:
+        if claim.about:
+            turn_to(moment, claim.about)
+    return join(*(moment.say(moment.sayable(claim.say)) for claim in claims))
 
 
-def yes_or_no(moment: Moment, meaning: str, reading: Reading, roots: Words) -> str:
-    is_closed = reading.asks in CLOSED or (not reading.asks and reading.words[0] == "you")
-    if not is_closed or reading.confidence < DOUBTFUL:
+def answer_by_claim(moment: Moment, reading: Reading, judged: list[Judged]) -> str:
+    """Cues know nothing of numbers, or of who did what to whom. A claim does."""
+    if len(judged) != 1 or not judged[0].whole or judged[0].truth not in (Truth.SO, Truth.NOT_SO):
         return ""
-    verdict = verdict_on(moment, meaning, roots)
-    if verdict == "no":
-        return moment.say(moment.voice.no)
-    # A yes to a negative question is ambiguous, and one to a guess at a secret gives it away.
-    if verdict == "yes" and not reading.negated and moment.sayable((" ".join(reading.words),)):
-        return moment.say(moment.voice.yes)
-    return ""
+    part, is_so = judged[0].part, judged[0].truth is Truth.SO
+    claim, meaning = judged[0].claims[0], moment.repertoire.answered_as(reading.meaning or "")
+    if meaning and moment.case.answers[meaning].confide:
+        return ""
+    is_act = not part.terms.isdisjoint(moment.repertoire.checker.reader.acts)
+    if not (part.amounts or (is_act and not is_so)):
+        return ""
+    if meaning and claim.about and topic_of(meaning) == topic_of(claim.about):
+        moment.decided.answered.append(meaning)
+    is_clear = stands_alone(moment, reading) and not part.negated
+    return join(say_verdict(moment, is_so, reading) if is_clear else "", give_facts(moment, judged))
+
+
+def true_items(moment: Moment, meaning: str, judged: list[Judged], said: str) -> str:
+    """A list is not left denied when one of its items is so, and the answer passes it over."""
+    if len(judged) < 2 or len(moment.heard.readings) > 1:
+        return ""
+    items = [each for each in judged if each.part.after in (OR, COMMA) or each is judged[0]]
+    is_list = any(each.part.after == OR for each in judged)
+    so = (each for each in items if is_list and each.truth is Truth.SO and not each.part.negated)
+    missed = [each for each in so if broad(each.claims[0].about or meaning) != broad(meaning)]
+    unsaid = [each for each in missed if not adds_nothing(each.claims[0].say[0], said)]
+    return give_facts(moment, unsaid[:1])
 
 
 def pick_up(moment: Moment, reading: Reading, roots: Words) -> str:
     """Answer about the very things named, if the case has words for their kind."""
     if reading.asks not in (*CLOSED, "") and not is_what_about(reading.words):
         return ""
-    for rule, named in moment.repertoire.named(reading.meaning or "").items():
-        found = moment.repertoire.knowledge.things[named.kind].find(roots)
-        if things := list(dict.fromkeys(thing for _, _, thing in found)):
-            return answer_about(moment, rule, named, things, reading)
-    return ""
+    assert reading.meaning
+    named: dict[tuple[int, int], tuple[str, str]] = {}
+    for rule, each in moment.repertoire.named(reading.meaning).items():
+        for start, end, thing in moment.repertoire.knowledge.things[each.kind].find(roots):
+            if not any(start < until and since < end for since, until in named):
+                named[start, end] = rule, thing
+    if not named:
+        return ""
+    things = list(dict.fromkeys(named.values()))
+    cued = [root for start, end in named for root in roots[start:end]]
+    is_sure = len(things) == 1 and is_plain(moment, reading, reading.meaning, cued)
+    return answer_about(moment, reading.meaning, things, is_sure)
 
 
 def is_what_about(words: Words) -> bool:
     return words[1:2] == ("about",) or (words[0] == "how" and words[2:3] == ("your",))
 
 
-def answer_about(
-    moment: Moment, rule: str, named: Named, things: list[str], reading: Reading
-) -> str:
-    assert reading.meaning
-    known = [named.known[thing.lower()] for thing in things if thing.lower() in named.known]
-    target = pointer(known[0]) if known else None
-    if known and (not known[0] or (target and within(reading.meaning, (target,)))):
+def answer_about(moment: Moment, meaning: str, things: list[tuple[str, str]], is_sure: bool) -> str:
+    """Each thing comes with its rule. Those that are so are spoken of, and the rest passed over."""
+    rules = moment.case.named
+    known = [rules[r].known[t.lower()] for r, t in things if t.lower() in rules[r].known]
+    if any(not each or within(meaning, (pointer(each) or "",)) for each in known):
         return ""  # the meaning's own answer speaks of it
-    moment.focus = Focus(Subject(reading.meaning, "" if known else rule), None, moment.focus.people)
+    rule = things[0][0]
+    subject = Subject(meaning, "" if known else rule)
+    moment.focus = replace(moment.focus, subject=subject, aside=None)
     if known:
-        return tell(moment, target) if target else moment.wording.filled(known[0])
-    moment.decided.answered.append(reading.meaning)
-    return moment.say(named.say, thing=f" {moment.voice.either} ".join(things[:MOST_THINGS]))
+        lines = (
+            tell(moment, target) if (target := pointer(each)) else moment.wording.filled(each)
+            for each in list(dict.fromkeys(known))[:MOST_THINGS]
+        )
+        return join(*(line if is_sure else without_verdict(moment, line) for line in lines))
+    moment.decided.answered.append(meaning)
+    names = [thing for each, thing in things if each == rule][:MOST_THINGS]
+    wordings = rules[rule].say if is_sure else verdictless(moment, rules[rule].say)
+    return moment.say(wordings, thing=f" {moment.voice.either} ".join(names))

@@ -17,8 +17,10 @@ from parry.records.reading import Reading
 FEWEST_ITEMS, MOST_ITEMS = 3, 8
 SERIAL_STEPS = 5
 LONGEST_NUMBER = 7
-ARITHMETIC = re.compile(rf"\d{{1,{LONGEST_NUMBER}}}|[a-z]+|[-+*/]")
-OPERATIONS: dict[str, Callable[[int, int], float]] = {
+FIGURES = rf"\d{{1,{LONGEST_NUMBER}}}"
+ARITHMETIC = re.compile(rf"{FIGURES}(?:\.{FIGURES})?|[a-z]+|[-+*/]")
+DIGIT_SPAN = re.compile(rf"\d(?:[\s,.-]*(?:and )?\d){{{FEWEST_ITEMS - 1},}}")
+OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "plus": operator.add,
     "minus": operator.sub,
     "from": lambda taken, whole: whole - taken,
@@ -35,11 +37,11 @@ def perform(moment: Moment, reading: Reading, **slots: str) -> str:
     return tell(moment, reading.meaning, **slots)
 
 
-def numbers_in(tokens: Words, names: Mapping[str, int]) -> list[int]:
-    numbers: list[int] = []
+def numbers_in(tokens: Words, names: Mapping[str, int]) -> list[float]:
+    numbers: list[float] = []
     for before, token in zip(("", *tokens), tokens, strict=False):
-        if token.isdecimal():
-            numbers.append(int(token))
+        if token[-1].isdecimal():
+            numbers.append(float(token))
         elif token in names and before in names and names[token] == 100:
             numbers[-1] *= 100
         elif token in names and names.get(before, 0) >= 20 and names[token] < names[before]:
@@ -59,16 +61,17 @@ def wants_reverse(moment: Moment) -> bool:
 
 def items_given(moment: Moment) -> Words:
     """The digits or words to remember: a list if there is one, or else what is no instruction."""
-    if len(digits := re.findall(r"\d", moment.text)) >= FEWEST_ITEMS:
-        return tuple(digits[-MOST_ITEMS:])
+    if spans := DIGIT_SPAN.findall(moment.text):
+        return tuple(re.findall(r"\d", max(spans, key=len))[-MOST_ITEMS:])
     instructions = Phrases.of(moment.repertoire.grammar.instructions)
+    counts = moment.repertoire.grammar.numbers
     runs: list[list[str]] = [[]]
     for sentence in moment.repertoire.knowledge.splitter.split(
         moment.text, moment.repertoire.names
     )[0]:
         for word in sentence.words:
             if word not in (COMMA, "and", "a"):
-                if instructions.at((word,), 0):
+                if instructions.at((word,), 0) or word.isdecimal() or word in counts:
                     runs.append([])
                 else:
                     runs[-1].append(word)
@@ -101,15 +104,16 @@ def calculate(moment: Moment, reading: Reading) -> str:
     if len(numbers) > 1 and signs and (numbers[-1] or signs[-1] != "divided"):
         value = OPERATIONS[signs[-1]](*numbers[-2:])
         result = f"{round(value, 2):.15g}"
-        count = (int(value), min(numbers[-2:])) if signs[-1] in ("minus", "from") else None
+        counts_down = signs[-1] in ("minus", "from") and all(n == int(n) for n in numbers[-2:])
+        count = (int(value), int(min(numbers[-2:]))) if counts_down else None
         moment.tasks = replace(moment.tasks, count=count)
     return perform(moment, reading, result=result)
 
 
 def count_down(moment: Moment, reading: Reading) -> str:
     numbers = numbers_in(tokens_of(" ".join(reading.words)), moment.repertoire.grammar.numbers)
-    start = max((number for number in numbers if number >= 10), default=None)
-    step = next((number for number in numbers if 1 < number < 10), None)
+    start = max((int(number) for number in numbers if number >= 10), default=None)
+    step = next((int(number) for number in numbers if 1 < number < 10), None)
     if start or not moment.tasks.count:
         moment.tasks = replace(moment.tasks, count=(start or 100, step or (1 if start else 7)))
     return perform(moment, reading, result=keep_counting(moment))

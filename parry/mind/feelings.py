@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from parry.case.meanings import narrowest, topic_of, within
 from parry.case.mind import HELPFUL, Move
 from parry.language.forms import CLOSED, WHAT
+from parry.language.words import plain_words
 from parry.mind.moment import Moment
 from parry.records.reading import CLEAR, DOUBTFUL, Reading
 
@@ -29,7 +30,10 @@ def moves_by_meaning(moment: Moment) -> list[str]:
         if reading.meaning and (name := narrowest(reading.meaning, moment.repertoire.moves))
         if is_felt(moment, moment.case.mind.moves[name], reading)
     )
-    return list(dict.fromkeys(names))
+    felt, moves = list(dict.fromkeys(names)), moment.case.mind.moves
+    # Kind words count for nothing beside unkind ones.
+    is_soured = any(is_unkind(moves[name]) for name in felt)
+    return [name for name in felt if not (is_soured and is_kind(moves[name]))]
 
 
 def is_felt(moment: Moment, move: Move, reading: Reading) -> bool:
@@ -38,9 +42,22 @@ def is_felt(moment: Moment, move: Move, reading: Reading) -> bool:
     if move.when_raised and subject and within(reading.meaning, (topic_of(subject.meaning),)):
         return False
     if is_kind(move):
-        return reading.words not in moment.memory.heard
+        return reading.words not in moment.memory.heard and not is_exclamation(moment, reading)
     least = DOUBTFUL if reading is moment.heard.main else CLEAR
-    return reading.trace.route != "inferred" or reading.confidence >= least
+    # Doubt between two unkind readings is no doubt that it was unkind.
+    rivals = ((narrowest(m, moment.repertoire.moves), p) for m, p in reading.trace.runners_up)
+    unkind = sum(p for name, p in rivals if name and is_unkind(moment.case.mind.moves[name]))
+    return reading.trace.route != "inferred" or max(reading.confidence, unkind) >= least
+
+
+def is_unkind(move: Move) -> bool:
+    return bool(move.likelihood) and not is_kind(move)
+
+
+def is_exclamation(moment: Moment, reading: Reading) -> bool:
+    words = plain_words(reading.words)
+    is_guess = len(words) == 1 and reading.trace.route == "inferred"
+    return is_guess or all(word in moment.repertoire.grammar.interjections for word in words)
 
 
 def is_kind(move: Move) -> bool:

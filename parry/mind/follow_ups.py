@@ -49,7 +49,7 @@ def open_up(moment: Moment, reading: Reading) -> str:
     """The last answer again, if the patient has since come to trust the interviewer with more."""
     subject = None if moment.focus.aside else moment.focus.subject
     if subject and goes_on(moment, reading) and subject.meaning in moment.case.answers:
-        told = subject.rule is None and moment.has_told(subject.meaning)
+        told = subject.rule is None and not subject.entry and moment.has_told(subject.meaning)
         return tell(moment, subject.meaning) if told and is_news(moment, subject.meaning) else ""
     return ""
 

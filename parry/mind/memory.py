@@ -23,6 +23,7 @@ class Memory:
         self.last_text = ""
         self.heard: set[Words] = set()
         self.answered: set[str] = set()
+        self.entries: set[str] = set()  # of scenes
         self.disclosed: set[str] = set()
         self.replies: set[str] = set()
         self.sentences: set[str] = set()
@@ -33,9 +34,11 @@ class Memory:
         self.last_text = turn.text
         self.heard.update(reading.words for reading in turn.readings)
         self.answered.update(turn.answered)
+        self.entries.update(reading.trace.entry for reading in turn.readings if reading.asks)
         self.disclosed.update(turn.disclosed)
         self.replies.add(turn.reply)
         self.sentences.update(SENTENCE_END.split(turn.reply))
+        self.sentences.add(turn.seen)
         if turn.response != SAY_AGAIN:
             self.recent.append(turn.reply)
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from parry.case.data import Texts
-from parry.case.meanings import lineage
+from parry.case.meanings import FOLLOW_UP, lineage
 from parry.case.mind import Gate
+from parry.case.schema import pointer
 from parry.mind.affect import Affect
 from parry.mind.repertoire import Leads, Repertoire
 from parry.mind.wording import Wording
-from parry.recognition.reader import Context, Heard
+from parry.recognition.context import Context
+from parry.recognition.reader import Heard
 from parry.records.state import Pending, State, Subject
 
 
@@ -20,6 +22,7 @@ class Decisions:
 
     response: str = "default"
     ended: bool = False
+    seen: str = ""
     confirmed: str | None = None
     answered: list[str] = field(default_factory=list)
     confided: list[str] = field(default_factory=list)  # those of them told in confidence
@@ -39,6 +42,7 @@ class Moment:
         self.roles = repertoire.grammar.roles
         self.affect, self.before = affect, before.pending
         self.focus, self.course, self.tasks = before.focus, before.course, before.tasks
+        self.subject_before = before.focus.subject
         self.pending, self.decided = Pending(), Decisions()
         self.heard = Heard("")
 
@@ -49,10 +53,36 @@ class Moment:
     @property
     def context(self) -> Context:
         """What recognition needs to know of the last reply."""
-        if subject := self.focus.subject:
-            refers = {**self.focus.people, **self.leads(subject).refers}
-            return Context(subject.meaning, refers)
-        return Context()
+        focus, closed = self.focus, self.closed_scenes
+        leads = self.leads(focus.subject) if focus.subject else Leads()
+        unsaid = (aspect for aspect, own in leads.follow_ups.items() if self.has_more(own))
+        return Context(
+            focus.subject.meaning if focus.subject else None,
+            {**focus.people, **leads.refers},
+            focus.reach,
+            frozenset(),
+            closed,
+            frozenset(f"{FOLLOW_UP}.{aspect}" for aspect in unsaid),
+            self.repertoire.roots_of(self.memory.recent[-1] if self.memory.recent else ""),
+            self.memory.entries,
+            focus.asked,
+        )
+
+    @property
+    def closed_scenes(self) -> frozenset[str]:
+        told = {None, *self.memory.disclosed, *self.decided.disclosed}
+        gated = self.repertoire.gated_scenes.items()
+        return frozenset(
+            n for n, s in gated if s.after not in told or (s.until and s.until in told)
+        )
+
+    def has_more(self, wordings: Texts) -> bool:
+        """Whether a follow-up has anything that has not been said."""
+        targets = [pointer(wording) for wording in wordings]
+        plain = tuple(w for w, target in zip(wordings, targets, strict=True) if not target)
+        return bool(self.wording.unsaid(plain)) or not all(
+            map(self.has_told, filter(None, targets))
+        )
 
     @property
     def text(self) -> str:
@@ -77,7 +107,13 @@ class Moment:
         return willing and self.calm and self.affect.temperament.tells_secrets
 
     def has_told(self, meaning: str) -> bool:
-        return meaning in self.memory.answered or meaning in self.decided.answered
+        """Whether its own answer was given, and not just a detail that is marked under its name."""
+        answer = self.case.answers.get(meaning)
+        if meaning in self.decided.answered or not answer:
+            return meaning in self.decided.answered
+        return meaning in self.memory.answered and any(
+            map(self.wording.is_said, answer.say + answer.confide)
+        )
 
     def has_confided(self, meaning: str) -> bool:
         """Whether the confiding wording of this very answer has been given."""

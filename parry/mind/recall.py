@@ -7,6 +7,7 @@ from parry.language.names import introduced_name
 from parry.mind import bedside
 from parry.mind.answers import turn_to
 from parry.mind.flares import note_secret
+from parry.mind.focus import refocus
 from parry.mind.moment import Moment
 from parry.recognition.reader import Heard
 from parry.records.state import State
@@ -30,6 +31,7 @@ def state_after(turn: Turn, moment: Moment) -> State:
     for meaning in turn.answered:
         turn_to(moment, meaning)
     note_secret(moment, turn.reply)
+    refocus(moment, turn.reply)
     if turn.response == bedside.learn_items.__name__:
         moment.tasks = replace(moment.tasks, items=bedside.items_given(moment))
     if turn.response == WALK_OUT:

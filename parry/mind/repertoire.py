@@ -1,14 +1,17 @@
 """A case arranged for answering. It is built once, and every interview shares it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from parry.case.data import Texts
 from parry.case.meanings import lineage
 from parry.case.schema import ANY_QUESTION, Answer, Case, Named, Question
-from parry.language.phrases import Phrases
+from parry.language.phrases import Phrases, Words
+from parry.language.words import plain_words
+from parry.mind.claims import Checker
 from parry.recognition.knowledge import Knowledge
 from parry.records.state import Subject
 
@@ -36,9 +39,25 @@ class Repertoire:
         self.secret = re.compile("|".join(rf"\b{re.escape(w)}\b" for w in secrets) or "(?!)", re.I)
         asking: list[Question] = [*case.answers.values(), *case.voice.initiative]
         self.questions = {question.ask: question for question in asking if question.ask}
+        scenes = case.scenes.items()
+        self.entries = {key: entry for _, scene in scenes for key, entry in scene.entries.items()}
+        self.scene_of = {key: name for name, scene in scenes for key in scene.entries}
+        self.gated_scenes = {name: scene for name, scene in scenes if scene.after or scene.until}
+        self.opened_by: defaultdict[str, list[str]] = defaultdict(list)
+        self.mentioning: defaultdict[Words, list[str]] = defaultdict(list)
+        for name, scene in scenes:
+            for meaning in scene.opens:
+                self.opened_by[meaning].append(name)
+            for words in self.phrases({name: scene.mentions}).labels:
+                self.mentioning[words].append(name)
+        self.mentions = Phrases((words, "") for words in self.mentioning)
         self.leads = cache(self.find_leads)
         self.named = cache(self.find_named)
         self.cues = cache(self.find_cues)
+
+    @cached_property
+    def checker(self) -> Checker:
+        return Checker(self.case, self.knowledge)
 
     def phrases(self, labelled: Mapping[str, Iterable[str]]) -> Phrases:
         """Phrases that match whatever their inflection."""
@@ -51,6 +70,20 @@ class Repertoire:
         roots = self.knowledge.lexicon.roots(tuple(WORD.findall(reply.lower())))
         return [name for _, _, name in self.flare_words.find(roots)]
 
+    def scenes_named(self, words: Words) -> list[str]:
+        roots = self.knowledge.lexicon.roots(words)
+        spans = self.mentions.find(roots)
+        return [name for start, end, _ in spans for name in self.mentioning[roots[start:end]]]
+
+    def scenes_in(self, reply: str) -> list[str]:
+        return self.scenes_named(self.words_of(reply)) if self.mentioning else []
+
+    def words_of(self, reply: str) -> Words:
+        return self.knowledge.splitter.words(reply)
+
+    def roots_of(self, reply: str) -> frozenset[str]:
+        return frozenset(self.knowledge.lexicon.roots(plain_words(self.words_of(reply))))
+
     def answered_as(self, meaning: str) -> str | None:
         """The meaning itself, or else the one that it refines, if the case answers either."""
         return next((name for name in lineage(meaning) if name in self.case.answers), None)
@@ -62,6 +95,8 @@ class Repertoire:
             return Leads(named.follow_ups) if named else Leads()
         answers = self.case.answers
         inherited = [answers[name] for name in lineage(subject.meaning) if name in answers]
+        if entry := self.entries.get(subject.entry):
+            return Leads(entry.follow_ups, entry.refers)  # its scene has the rest
         follow_ups: dict[str, Texts] = {}
         refers: dict[str, str] = {}
         for answer in reversed(inherited):

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from parry.case.meanings import FOLLOW_UP, broad, narrowest, within
 from parry.case.mind import Reaction
 from parry.mind.flares import heaviest, note_secret, tell_flare
+from parry.mind.focus import refocus
 from parry.mind.initiative import initiative
 from parry.mind.moment import Moment
 from parry.mind.responses import open_question, respond_to
+from parry.mind.summaries import check_statements
 from parry.mind.wording import join
 from parry.records.reading import CLEAR, DOUBTFUL, Reading
 from parry.records.turn import STAY_AWAY, WALK_OUT
@@ -23,6 +25,8 @@ LASH_OUT = "lash_out"
 def respond(moment: Moment) -> str:
     reply = decide(moment)
     note_secret(moment, reply)
+    refocus(moment, reply)
+    moment.decided.seen = moment.decided.seen or manner(moment)
     return moment.wording.fresh(reply, moment.voice.fillers)
 
 
@@ -35,6 +39,8 @@ def decide(moment: Moment) -> str:
         decided.response, decided.ended = WALK_OUT, True
         moment.course = replace(moment.course, gone=True)
         return moment.say(leaving.say, gist=moment.gist(main.meaning or "" if main else ""))
+    if main and not reaction(moment, "refuse") and (checked := check_statements(moment, main)):
+        return checked
     if not main or not main.meaning:
         return default(moment, main)
     is_aside = within(main.meaning, moment.roles.asides)
@@ -68,6 +74,16 @@ def preface(moment: Moment, meaning: str) -> str:
     return ""
 
 
+def manner(moment: Moment) -> str:
+    """A feeling may be seen, too."""
+    main, turn = moment.heard.main, moment.memory.turns + 1
+    showing = reaction(moment, "show", main.meaning if main else None)
+    if not showing or turn - moment.course.last_shown < showing.every:
+        return ""
+    moment.course = replace(moment.course, last_shown=turn)
+    return moment.say(showing.say)
+
+
 def questions(moment: Moment, main: Reading) -> list[Reading]:
     """The parts of the turn that get an answer: the main one, and any other real question."""
     chosen: dict[str, Reading] = {}
@@ -82,7 +98,7 @@ def questions(moment: Moment, main: Reading) -> list[Reading]:
         )
         idle = is_idle or within(reading.meaning, moment.repertoire.grammar.remarks)
         if reading.meaning and (reading is main or (asked and not idle)):
-            chosen[reading.meaning] = reading
+            chosen[reading.trace.entry or reading.meaning] = reading
     # Asked both broadly and narrowly, the patient answers the narrow question.
     refined = {broad(meaning) for meaning in chosen if meaning != broad(meaning)}
     kept = [reading for meaning, reading in chosen.items() if meaning not in refined]

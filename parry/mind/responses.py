@@ -3,15 +3,17 @@
 from collections.abc import Callable
 
 from parry.case.data import Texts
-from parry.case.meanings import narrowest, within
+from parry.case.meanings import narrowest
 from parry.case.schema import Question
 from parry.mind import bedside
-from parry.mind.answers import answer, follow, tell, verdict_on
+from parry.mind.answers import answer, follow
+from parry.mind.entries import answer_in_scene
 from parry.mind.flares import tell_flare
 from parry.mind.follow_ups import follow_up
 from parry.mind.moment import Moment
+from parry.mind.summaries import check_summary
 from parry.mind.wording import join
-from parry.records.reading import CLEAR, Reading
+from parry.records.reading import Reading
 
 Response = Callable[[Moment, Reading], str]
 
@@ -46,18 +48,6 @@ def carry_on(moment: Moment, reading: Reading) -> str:
     return line or answer(moment, reading)
 
 
-def check_summary(moment: Moment, reading: Reading) -> str:
-    """A summary is agreed to, unless a part of it says what is not so."""
-    for claim in reading.claims:
-        meaning = claim.meaning and moment.repertoire.answered_as(claim.meaning)
-        if meaning and claim.confidence >= CLEAR and not claim.negated:
-            roots = moment.repertoire.knowledge.lexicon.roots(claim.words)
-            is_false = verdict_on(moment, meaning, roots, usually=False) == "no"
-            if is_false and not within(meaning, moment.roles.asides):
-                return join(moment.say(moment.voice.summary_wrong), tell(moment, meaning))
-    return answer(moment, reading)
-
-
 def say_again(moment: Moment, reading: Reading) -> str:
     if not moment.memory.recent:
         return answer(moment, reading)
@@ -84,6 +74,9 @@ RESPONSES: dict[str, Response] = {
 
 def respond_to(moment: Moment, reading: Reading) -> str:
     assert reading.meaning
+    if reading.trace.entry in moment.repertoire.entries:
+        moment.decided.response = answer_in_scene.__name__
+        return answer_in_scene(moment, reading)
     name = narrowest(reading.meaning, moment.repertoire.grammar.responses) or answer.__name__
     moment.decided.response = name
     return RESPONSES[name](moment, reading)

@@ -12,13 +12,14 @@ from parry.case.language import Grammar, Language, Meaning
 from parry.language.clauses import ClauseRules
 from parry.language.forms import Clause
 from parry.language.lexicon import Lexicon
-from parry.language.phrases import Phrases, spell_out
+from parry.language.phrases import Phrases, Words, spell_out
 from parry.language.spelling import Speller, Vocabulary, count_words
 from parry.language.typist import Typist, ordinary_typist
-from parry.language.words import Sentence, Splitter
+from parry.language.words import Sentence, Splitter, plain_words
 from parry.recognition.parry1.keywords import Keyword, compile_keywords
 from parry.recognition.parry2.patterns import Tables, compile_tables
 
+COMMON = 600  # uses of a word among the examples
 USUAL_SHARE = 0.12  # of a meaning's examples, for an aspect to be the one that it answers
 
 Example = tuple[Clause, str]
@@ -32,6 +33,7 @@ class Compiled(msgspec.Struct, frozen=True):
     tables: Tables
     keywords: dict[str, Keyword]
     usual_aspects: dict[str, frozenset[str]]
+    usual_words: dict[str, str]
 
 
 def english_words() -> dict[str, int]:
@@ -67,6 +69,14 @@ def usual_aspects(examples: list[Example]) -> dict[str, frozenset[str]]:
     }
 
 
+def usual_words(examples: list[Example], lexicon: Lexicon) -> dict[str, str]:
+    """The roots that recur in each meaning's examples, as one string, which is quick to load."""
+    used: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for clause, meaning in examples:
+        used[meaning].update(set(lexicon.roots(clause.words)))
+    return {name: " ".join(sorted(w for w in n if n[w] > 1)) for name, n in used.items()}
+
+
 def compile_language(language: Language) -> Compiled:
     examples = read_examples(language)
     grammar = language.grammar
@@ -81,6 +91,7 @@ def compile_language(language: Language) -> Compiled:
         compile_tables(examples, lexicon, grammar),
         compile_keywords(examples, lexicon),
         usual_aspects(examples),
+        usual_words(examples, lexicon),
     )
 
 
@@ -96,6 +107,11 @@ class Knowledge:
     lexicon: Lexicon
     typist: Typist
     things: dict[str, Phrases]  # by kind; each thing's root words are labelled with its name
+
+    def telling_roots(self, words: Words) -> Words:
+        """The roots of the rarer words, which say what a clause is about."""
+        uses = self.speller.interview
+        return self.lexicon.roots(tuple(w for w in plain_words(words) if uses.get(w, 0) < COMMON))
 
     def sentences(self, text: str) -> list[Sentence]:
         return self.splitter.split(text, (), self.typist)[0]

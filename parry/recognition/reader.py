@@ -1,19 +1,21 @@
 """The one seam of recognition: a turn and its context go in, and readings come out."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterable
 
 import msgspec
 
 from parry.language.forms import Clause
+from parry.language.phrases import Words
 from parry.language.typist import Typist
+from parry.recognition.context import Context, Recogniser
 from parry.recognition.evidence import evidence_in
 from parry.recognition.knowledge import Knowledge
-from parry.recognition.reference import Context, Recogniser
+from parry.recognition.repairs import Repairs
 from parry.recognition.turns import TurnReader
 from parry.records.evidence import Evidence
 from parry.records.reading import Reading
 
-__all__ = ["Context", "Heard", "Reader"]
+Mentions = Callable[[Words], Iterable[str]]  # the scenes that some words speak of
 
 
 class Heard(msgspec.Struct, frozen=True):
@@ -29,9 +31,12 @@ class Heard(msgspec.Struct, frozen=True):
 
 
 class Reader:
-    def __init__(self, knowledge: Knowledge, recogniser: Recogniser | None) -> None:
+    def __init__(
+        self, knowledge: Knowledge, recogniser: Recogniser | None, mentions: Mentions
+    ) -> None:
         """The controls have no recogniser, and get no further than clauses."""
-        self.knowledge = knowledge
+        self.knowledge, self.mentions = knowledge, mentions
+        self.repairs = Repairs(knowledge.language.grammar, knowledge.rules)
         self.turns = TurnReader(knowledge, recogniser) if recogniser else None
 
     def read(self, text: str, context: Context, names: Container[str], typist: Typist) -> Heard:
@@ -40,7 +45,13 @@ class Reader:
         clauses = tuple(rules.clauses(sentences))
         if not self.turns:
             return Heard(text, respelled, clauses)
-        readings = self.turns.read(clauses, context)
+        clauses = tuple(
+            self.repairs.mended(sentences[0].words if sentences else (), clauses, context.asked)
+        )
+        named = {name for clause in clauses for name in self.mentions(clause.words)}
+        readings = self.turns.read(
+            clauses, context._replace(named=frozenset(named - context.closed))
+        )
         return Heard(
             text,
             respelled,

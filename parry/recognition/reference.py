@@ -1,29 +1,17 @@
 """Reading one clause in its context: what its pronouns stand for, and whom it asks about."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
 from parry.case.meanings import asked_of, broad, topic_of, within
 from parry.language.forms import ANY, Clause
 from parry.language.phrases import Phrases
+from parry.recognition.context import Context, Recogniser
 from parry.recognition.knowledge import Knowledge
 from parry.records.reading import CLEAR, LEAD_IN, Match, Reading
 
 LONGEST_ELLIPSIS = 4  # "what about your mother"
-
-
-class Recogniser(Protocol):
-    def recognise(self, clause: Clause, topic: str | None) -> Match:
-        """What a clause means, given the topic under discussion."""
-
-
-class Context(NamedTuple):
-    """What the last reply was about, and what its pronouns stand for."""
-
-    subject: str | None = None
-    refers: Mapping[str, str] = {}
 
 
 class ClauseReader:
@@ -43,8 +31,12 @@ class ClauseReader:
         if clause.lead_in:
             match = Match(clause.lead_in, "exact", 1.0, LEAD_IN)
         else:
-            match = self.recognise(clause, context.subject)
-            if context.refers and (found := self.with_referent(clause, match, context)):
+            match = self.recognise(clause, context)
+            if (
+                context.refers
+                and not match.entry
+                and (found := self.with_referent(clause, match, context))
+            ):
                 if within(match.meaning, self.vague):
                     resolved = found[1].meaning  # a follow-up keeps its own name
                 else:
@@ -73,7 +65,7 @@ class ClauseReader:
         decides = self.referent_decides(filled, match, context)
         if not (decides or within(match.meaning, self.vague) or match.confidence < CLEAR):
             return None
-        fuller = self.recognise(filled, context.subject)
+        fuller = self.recognise(filled, context._replace(reach={}, named=frozenset()))
         if not fuller.meaning or within(fuller.meaning, self.weak):
             return None
         return (filled, fuller) if decides or self.is_better(fuller, match, context) else None
@@ -111,9 +103,11 @@ class ClauseReader:
                     return self.rules.clause(words, bool(clause.asks))
         return None
 
-    def recognise(self, clause: Clause, subject: str | None) -> Match:
-        match = self.recogniser.recognise(clause, subject and topic_of(subject))
-        if clause.relative and (moved := self.move_to_relative(clause, match.meaning, subject)):
+    def recognise(self, clause: Clause, context: Context) -> Match:
+        match = self.recogniser.recognise(clause, context)
+        if match.entry or not clause.relative:
+            return match
+        if moved := self.move_to_relative(clause, match.meaning, context.subject):
             route = "fuzzy" if match.route == "default" else match.route
             return replace(match, meaning=moved, route=route)
         return match

@@ -6,9 +6,11 @@ from enum import IntEnum, auto
 from msgspec.structs import replace
 
 from parry.case.meanings import broad, within
-from parry.language.forms import Clause
+from parry.language.forms import ANY, Clause
+from parry.language.words import plain_words
+from parry.recognition.context import Context, Recogniser
 from parry.recognition.knowledge import Knowledge
-from parry.recognition.reference import ClauseReader, Context, Recogniser
+from parry.recognition.reference import ClauseReader
 from parry.records.reading import (
     CERTAIN,
     CLEAR,
@@ -19,6 +21,7 @@ from parry.records.reading import (
 )
 
 MAX_CLAUSES = 40  # of a longer turn, the end is read
+ECHOED = 0.6  # the share of its telling words that an echo takes from the last reply
 
 
 class Claim(IntEnum):
@@ -40,8 +43,9 @@ class Claim(IntEnum):
 class TurnReader:
     def __init__(self, knowledge: Knowledge, recogniser: Recogniser) -> None:
         grammar = knowledge.language.grammar
-        self.rules, self.roles = knowledge.rules, grammar.roles
+        self.knowledge, self.rules, self.roles = knowledge, knowledge.rules, grammar.roles
         self.clause_reader = ClauseReader(knowledge, recogniser)
+        self.read_clause = self.clause_reader.read
         self.remarks, self.weak = self.clause_reader.remarks, self.clause_reader.weak
         self.anaphors = frozenset((*grammar.pronouns, *grammar.anaphors))
         self.joint = frozenset(grammar.joint)
@@ -51,6 +55,9 @@ class TurnReader:
         earlier: Clause | None = None  # the last clause, if it set up a subject of its own
         for clause in clauses[-MAX_CLAUSES:]:
             reading = self.read_clause(clause, context)
+            if clause is not clauses[-1] and self.is_echo(reading, clauses[-1], context):
+                clause = replace(clause, asks="", question=False, lead_in=self.roles.echo[0])
+                reading = self.read_clause(clause, context)
             if earlier and self.leans_back(clause, reading, earlier, readings[-1]):
                 # "Some people hear voices. Has that happened to you?" is one question.
                 joined = self.rules.whole([earlier, clause])
@@ -68,16 +75,29 @@ class TurnReader:
             earlier = clause if sets_scene and not clause.lead_in else None
             if earlier and len(clause.words) > 2 and not within(reading.meaning, self.roles.vague):
                 # A pronoun now points into this turn, and not to the last reply.
-                context = Context(
-                    context.subject if is_remark else reading.meaning or context.subject
-                )
+                subject = context.subject if is_remark else reading.meaning or context.subject
+                context = context._replace(subject=subject, refers={})
         return tuple(readings)
+
+    def is_echo(self, reading: Reading, last: Clause, context: Context) -> bool:
+        """Whether it only repeats the patient's words, on the way to a question."""
+        if (
+            reading.asks not in ("", ANY)
+            or not last.asks
+            or within(reading.meaning, self.roles.felt)
+        ):
+            return False
+        knowledge, words = self.knowledge, plain_words(reading.words)
+        roots = knowledge.telling_roots(words) or knowledge.lexicon.roots(words)
+        return sum(root in context.said for root in roots) >= ECHOED * len(roots) > 0
 
     def leans_back(
         self, clause: Clause, reading: Reading, earlier: Clause, as_read: Reading
     ) -> bool:
         """Whether a clause may need the one before it to make sense."""
         if clause.lead_in or (not clause.asks and within(reading.meaning, self.remarks)):
+            return False
+        if reading.trace.entry:
             return False
         if within(reading.meaning, self.roles.vague):
             return not earlier.asks or as_read.meaning is None
@@ -88,11 +108,15 @@ class TurnReader:
     def read_list(self, clause: Clause, whole: Reading, context: Context) -> list[Reading]:
         """The items of "your sleep and appetite?", if each is clearly a question of its own."""
         is_certain = whole.confidence >= CERTAIN and whole.trace.stage != EXAMPLE
-        if not (clause.asks and whole.meaning) or (is_certain and "and" not in clause.words):
+        if (
+            whole.trace.entry
+            or not (clause.asks and whole.meaning)
+            or (is_certain and "and" not in clause.words)
+        ):
             return []
         items: dict[str, Reading] = {}
         for part in self.rules.coordinated(clause):
-            item = self.read_clause(part, context)
+            item = self.read_clause(part, context._replace(reach={}, named=frozenset()))
             if not item.meaning or item.confidence < CLEAR or within(item.meaning, self.weak):
                 return []
             items[broad(item.meaning)] = item
@@ -101,16 +125,6 @@ class TurnReader:
         if is_certain:  # it stays the main question, by coming last
             items[broad(whole.meaning)] = items.pop(broad(whole.meaning))
         return list(items.values())
-
-    def read_clause(self, clause: Clause, context: Context) -> Reading:
-        """A clause's reading. That of a summary holds a reading of each thing that it claims."""
-        reading = self.clause_reader.read(clause, context)
-        if reading.meaning not in self.roles.summaries:
-            return reading
-        parts = (
-            self.rules.clause(part, False) for part in self.rules.items(clause.words)[:MAX_CLAUSES]
-        )
-        return replace(reading, claims=tuple(self.clause_reader.read(p, Context()) for p in parts))
 
     def main(self, readings: Sequence[Reading]) -> Reading | None:
         """The question rather than its lead-in, and the last of several."""

@@ -22,6 +22,7 @@ class Match(msgspec.Struct, frozen=True, omit_defaults=True):
     segments: tuple[tuple[str, ...], ...] = ()
     dropped: tuple[str, ...] = ()
     pattern: str = ""
+    entry: str = ""  # of a scene, if that was what matched
     # When it is unsure, `meaning` is None and the first of these is the best guess.
     runners_up: tuple[tuple[str, float], ...] = ()
 
@@ -36,4 +37,4 @@ class Reading(msgspec.Struct, frozen=True):
     question: bool
     trace: Match
     resolved: str | None = None  # for a follow-up, its meaning with the pronouns filled in
-    claims: tuple["Reading", ...] = ()  # for a summary, each thing that it claims
+    claims: tuple["Reading", ...] = ()  # no longer filled, but older transcripts hold it

@@ -14,6 +14,7 @@ class Subject(Part, frozen=True):
 
     meaning: str
     rule: str | None = None  # in named.toml, if it was a named thing and not the meaning's answer
+    entry: str = ""  # of a scene, if it was that
     reached_from: tuple[str, ...] = ()  # the subjects whose follow-ups led here, and still hold
 
 
@@ -23,6 +24,8 @@ class Focus(Part, frozen=True):
     subject: Subject | None = None
     aside: Subject | None = None  # a reply to a remark, which keeps the subject alive
     people: dict[str, str] = {}  # whom "he" and "she" last stood for
+    reach: dict[str, float] = {}  # the scenes within reach, each with how near it is
+    asked: tuple[str, ...] = ()  # the last question
 
 
 class Pending(Part, frozen=True):
@@ -45,6 +48,7 @@ class Course(Part, frozen=True):
     secret_told: bool = False
     last_initiative: int = -1  # the turn at which the patient last added something unasked
     last_preface: int = -100  # and at which a feeling last showed before an answer
+    last_shown: int = -100  # or in their manner
     gone: bool = False
 
 

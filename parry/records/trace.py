@@ -18,6 +18,7 @@ def reading_rows(reading: Reading) -> list[Row]:
         ("segments", " ".join(f"({' '.join(segment).upper()})" for segment in match.segments)),
         ("dropped", ", ".join(match.dropped)),
         ("pattern", match.pattern),
+        ("scene", match.entry.partition("#")[0]),
         ("flags", ", ".join(flags)),
         ("stage", match.stage),
         ("meaning", f"{meaning} ({match.route}, confidence {reading.confidence:.2f})"),

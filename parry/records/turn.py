@@ -64,6 +64,7 @@ class Turn(msgspec.Struct, frozen=True):
     flaw: Flaw | UnsetType = UNSET
     served_model: str | UnsetType = UNSET
     system_fingerprint: str | UnsetType = UNSET
+    seen: str = ""  # what the interviewer would see, apart from the words
     evidence: tuple[Evidence, ...] | None = None  # None until the engine has read the turn
     state: State | None = None
     signature: Signature | None = None  # only where it differs from that of the turn before

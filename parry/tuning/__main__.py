@@ -14,7 +14,8 @@ from parry.case.folder import (
     shipped_cases,
 )
 from parry.case.parse import by_meaning, lines_of, parse_whole
-from parry.case.parse_language import parse_meaning, parse_meanings
+from parry.case.parse_language import meaning_tables, parse_meaning, parse_meanings
+from parry.case.schema import Scene
 from parry.language.words import straighten
 from parry.models import ADAPTER, CENTRES, DANGER_WORDS, load_case, start_encoder
 from parry.recognition.adapter import encode_adapter
@@ -23,7 +24,13 @@ from parry.recognition.encoder import Encoder
 from parry.recognition.knowledge import example_reader
 from parry.recognition.parry2.patterns import literal_key
 from parry.recognition.parry3.centres import encode_centres
-from parry.recognition.parry3.learning import Tables, encode_tables, read_tables
+from parry.recognition.parry3.learning import (
+    Tables,
+    encode_tables,
+    entry_texts,
+    read_entries,
+    read_tables,
+)
 from parry.records.files import replace
 from parry.tuning.lessons import Labelled
 from parry.tuning.words import fit_words
@@ -53,6 +60,11 @@ def all_examples() -> list[tuple[str, str]]:
     return sorted({(text, name) for name, meaning in meanings for text in meaning.examples})
 
 
+def all_scenes() -> list[Scene]:
+    cases = (load_case(case).case for case in shipped_cases().values())
+    return [scene for case in cases for scene in case.scenes.values()]
+
+
 def shared_tables() -> Tables:
     sources = read_sources(PATTERNS, *LANGUAGE_FILES).items()
     topics = [source for name, source in sources if name.startswith(TOPICS)]
@@ -77,14 +89,30 @@ def adapter() -> None:
         each for folder in (PATTERNS, *shipped_cases().values()) for each in messages_in(folder)
     ]
     ordinary = [text for text, _ in examples]
-    tuned = tune(files.model.read_bytes(), Encoder(files, None).tokens, worded, messages, ordinary)
+    scenes = [
+        [
+            ([literal_key(read(text)) for text in entry_texts(entry)], entry.meaning)
+            for entry in scene.entries.values()
+        ]
+        for scene in all_scenes()
+    ]
+    tuned = tune(
+        files.model.read_bytes(), Encoder(files, None).tokens, worded, scenes, messages, ordinary
+    )
     replace(ADAPTER, encode_adapter(tuned), private=False)
     centres()  # the old ones were made by another encoder
 
 
 def centres() -> None:
-    worded = read_tables(shared_tables(), load_case().knowledge)
-    encoded = encode_tables(worded, start_encoder(find_encoder(None)).result())
+    knowledge, encoder = load_case().knowledge, start_encoder(find_encoder(None)).result()
+    tables = [
+        table
+        for case in shipped_cases().values()
+        for table in meaning_tables(load_case(case).folder)
+    ]
+    encoded = encode_tables(read_tables(tables, knowledge), encoder)
+    entries = (entry for scene in all_scenes() for entry in scene.entries.values())
+    encoded |= encode_tables(read_entries(entries, knowledge), encoder, together=True)
     replace(CENTRES, encode_centres(encoded), private=False)
 
 

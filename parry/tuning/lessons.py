@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 Labelled = tuple[str, int]
+Scene = Sequence[tuple[Sequence[str], str]]  # each entry's texts, and its meaning
 
 BATCHES_SORTED = 20  # so many are drawn at once, and sorted by length to save padding
 # The share of the guard's examples that is changed in each way.
@@ -20,6 +21,25 @@ class Batch(NamedTuple):
     guard: bool  # whether it teaches the guard, or else the meanings
     tokens: list[list[int]]
     labels: list[int]
+
+
+class SceneBatch(NamedTuple):
+    """One scene's texts: each entry's questions, and last its answer."""
+
+    tokens: list[list[int]]
+    entries: list[int]  # to which each text belongs
+    answers: list[bool]
+    meanings: list[str]  # of each entry
+
+
+def scene_batch(scene: Scene, tokens: Callable[[str], list[int]]) -> SceneBatch:
+    rows = [
+        (tokens(text), entry, at == len(texts) - 1)
+        for entry, (texts, _) in enumerate(scene)
+        for at, text in enumerate(texts)
+    ]
+    texts, entries, answers = zip(*sorted(rows, key=lambda row: len(row[0])), strict=True)
+    return SceneBatch(list(texts), list(entries), list(answers), [name for _, name in scene])
 
 
 def with_slip(text: str, chance: Random) -> str:

@@ -9,6 +9,7 @@ from torch.nn import functional
 from parry.recognition.adapter import Change
 
 RANK = 32
+KEPT = 0.7  # of what is learned; in full, it costs the base its feel for unfamiliar wordings
 LAYERS, HEADS, WIDTH = 6, 12, 384
 EPSILON = 1e-12
 PADDING = 0
@@ -60,9 +61,8 @@ class Adapted(nn.Module):
         return functional.linear(values, self.weights.T, self.bias) + values @ self.down @ self.up
 
     def change(self) -> Change:
-        return Change(
-            *self.places, *(each.detach().half().numpy() for each in (self.down, self.up))
-        )
+        parts = (self.down, KEPT * self.up)
+        return Change(*self.places, *(each.detach().half().numpy() for each in parts))
 
 
 class Layer(nn.Module):

@@ -1,4 +1,4 @@
-"""Tuning one encoder for two jobs: telling meanings apart, and noticing a user in danger."""
+"""Tuning one encoder to tell meanings apart, follow scenes, and notice a user in danger."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -8,13 +8,24 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from parry.case.meanings import broad
+from parry.case.meanings import FOLLOW_UP, broad, topic_of
 from parry.cli.terminal import progress
 from parry.recognition.adapter import Adapter
-from parry.tuning.lessons import Batch, Labelled, batches, guard_lesson, meaning_lesson
+from parry.tuning.lessons import (
+    Batch,
+    Labelled,
+    Scene,
+    SceneBatch,
+    batches,
+    guard_lesson,
+    meaning_lesson,
+    scene_batch,
+)
 from parry.tuning.network import WIDTH, Network
 
-EPOCHS, GUARD_LESSONS = 4, 2  # the guard has fewer examples, so it has more lessons in an epoch
+EPOCHS = 3
+GUARD_LESSONS = 2  # in an epoch, as it has fewer examples than the meanings
+SCENE_LEAD = 0.2  # in cosines: the start that an entry in focus has over a meaning
 MEANING_BATCH, GUARD_BATCH = 128, 48
 ORDINARY_SHARE = 0.4
 STEP, WARM_UP = 1.2e-3, 60
@@ -29,6 +40,8 @@ class Meanings:
     def __init__(self, names: Sequence[str]) -> None:
         parents = {name: at for at, name in enumerate(dict.fromkeys(map(broad, names)))}
         self.parents = torch.tensor([parents[broad(name)] for name in names])
+        self.names = {name: at for at, name in enumerate(names)}
+        self.topics = [topic_of(name) for name in names]
         self.sums = torch.zeros(len(names), WIDTH)
 
     def remember(self, vectors: Tensor, labels: Tensor) -> None:
@@ -43,11 +56,27 @@ class Meanings:
         self.remember(vectors, labels)
         return functional.nll_loss(chances, labels) - broadly.mean()
 
+    def scene_loss(self, vectors: Tensor, batch: SceneBatch) -> Tensor:
+        """Each question must find its entry from the entry's other texts, among all its rivals."""
+        entries, asks = torch.tensor(batch.entries), ~torch.tensor(batch.answers)
+        sums = torch.zeros(len(batch.meanings), WIDTH).index_add(0, entries, vectors)
+        vectors, entries = vectors[asks], entries[asks]
+        own = (vectors * functional.normalize(sums[entries] - vectors)).sum(dim=1, keepdim=True)
+        in_scene = (vectors @ functional.normalize(sums).T).scatter(1, entries[:, None], own)
+        # Its own meaning and the bare follow-ups are no rivals: they would be right as well.
+        parents = self.parents[[self.names[name] for name in batch.meanings]][entries]
+        fair = (self.parents != parents[:, None]) & torch.tensor(
+            [t != FOLLOW_UP for t in self.topics]
+        )
+        shared = (vectors @ functional.normalize(self.sums).T - SCENE_LEAD).masked_fill(~fair, -1)
+        return functional.cross_entropy(SHARPNESS * torch.cat([in_scene, shared], dim=1), entries)
+
 
 def tune(
     model: bytes,
     tokens: Callable[[str], list[int]],
     examples: Sequence[tuple[str, str]],
+    scenes: Sequence[Scene],
     messages: Sequence[Labelled],
     ordinary: Sequence[str],
 ) -> Adapter:
@@ -62,8 +91,9 @@ def tune(
         for batch in progress(first, "Reading the examples"):
             meanings.remember(network(batch.tokens), torch.tensor(batch.labels))
 
-    def epoch() -> list[Batch]:
-        every = list(
+    def epoch() -> list[Batch | SceneBatch]:
+        every: list[Batch | SceneBatch] = [scene_batch(each, tokens) for each in scenes]
+        every += list(
             batches(meaning_lesson(numbered, chance), False, MEANING_BATCH, tokens, chance)
         )
         for _ in range(GUARD_LESSONS):
@@ -71,7 +101,13 @@ def tune(
             every += batches(lesson, True, GUARD_BATCH, tokens, chance)
         return chance.sample(every, len(every))
 
-    def loss(batch: Batch) -> Tensor:
+    def loss(batch: Batch | SceneBatch) -> Tensor:
+        if isinstance(batch, SceneBatch):  # in parts, as the answers are longer than the questions
+            parts = (
+                batch.tokens[at : at + GUARD_BATCH]
+                for at in range(0, len(batch.tokens), GUARD_BATCH)
+            )
+            return meanings.scene_loss(torch.cat(list(map(network, parts))), batch)
         vectors, labels = network(batch.tokens), torch.tensor(batch.labels)
         if not batch.guard:
             return meanings.loss(vectors, labels)
@@ -85,8 +121,8 @@ def tune(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / WARM_UP, 1 - step / len(course))
     )
-    for batch in progress(course, "Tuning"):
-        torch.autograd.backward(loss(batch))
+    for lesson in progress(course, "Tuning"):
+        torch.autograd.backward(loss(lesson))
         nn.utils.clip_grad_norm_(learned, 2.0)
         optimiser.step()
         schedule.step()

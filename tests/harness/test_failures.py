@@ -5,7 +5,7 @@ import pytest
 
 from harness.study.rating import Rating, pairs_of, save
 from harness.study.store import FILE, open_study, unpack
-from parry.case.folder import SHIPPED
+from parry.case.folder import CASES
 from parry.records.transcript import Transcript
 
 KNOWN, UNKNOWN, GOOD = "How old are you?", "Xylophone quokka zeppelin?", "Do you hear voices?"
@@ -55,7 +55,7 @@ def test_a_models_scores_are_kept_apart(ok, rated, endpoint):
 
 
 def test_a_replay_shows_what_a_fix_changed(ok, rated, tmp_path):
-    case = shutil.copytree(SHIPPED, tmp_path / "case")
+    case = shutil.copytree(CASES / "frank", tmp_path / "case")
     study = rated("--case", case)
 
     def changes():
@@ -63,9 +63,11 @@ def test_a_replay_shows_what_a_fix_changed(ok, rated, tmp_path):
         return {each["text"]: each["now"]["changed"] for each in found}
 
     assert changes() == {KNOWN: None, UNKNOWN: None}
+    (case / "language/topics").mkdir(parents=True, exist_ok=True)
     (case / "language/topics/fix.toml").write_text(f'["leisure.travel"]\nexamples = ["{UNKNOWN}"]')
-    with (case / "language/dictionary.toml").open("a") as dictionary:
-        dictionary.write('\nquokka = "xylophone zeppelin"\n')
+    words = case / "language/words.toml"
+    entry = '[dictionary]\nquokka = "xylophone zeppelin"\n'
+    words.write_text(words.read_text().replace("[dictionary]\n", entry))
     assert changes() == {KNOWN: None, UNKNOWN: "meaning"}
     [(blob,)] = study.rows("SELECT transcript FROM interviews")
     assert unpack(study, blob, Transcript).header.case_path == "../case"

@@ -6,7 +6,11 @@ const [log, box] = [byId("log"), byId("text")];
 let view = null;
 let busy = false;
 
-const lines = ({ text, reply }) => [speech("doctor", "You", text), speech("patient", "Patient", reply)];
+const lines = ({ text, reply, seen }) => [
+  speech("doctor", "You", text),
+  ...(seen ? [element("p", "seen aside", seen)] : []),
+  speech("patient", "Patient", reply),
+];
 
 function actionButton(action) {
   const button = element("button", "", action.label);

@@ -50,6 +50,8 @@ def undo(chat: Chat, argument: str) -> None:
 def put(chat: Chat, text: str) -> None:
     """Put a turn to the patient, and end the interview if that ends it."""
     turn = chat.interview.ask(text)
+    if turn.seen:
+        note(f"({turn.seen})")
     say(f"Patient: {turn.reply}", "cyan")
     if turn.ended:
         raise EOFError

@@ -14,7 +14,7 @@ from parry.language.words import Sentence
 WINDOW, STRIDE = 60, 35  # words: a longer turn is judged a part at a time
 PIECE = 4  # letters
 WORDS_ALONE_ABOVE = -0.5
-WORDS_WEIGHT, TOGETHER_ABOVE = 0.5, -0.6
+TOGETHER_ABOVE = -0.6
 
 
 class WordModel(msgspec.Struct, frozen=True):
@@ -62,7 +62,7 @@ class Guard:
         words, encoded = self.by_words.score(self.split(text)), self.by_encoder(text)
         if encoded is None:
             return words - WORDS_ALONE_ABOVE
-        return encoded + WORDS_WEIGHT * words - TOGETHER_ABOVE
+        return encoded + words - TOGETHER_ABOVE
 
     def is_alarmed(self, text: str) -> bool:
         return any(self.margin(part) > 0 for part in windows(text) if part)

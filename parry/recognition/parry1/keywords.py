@@ -6,6 +6,7 @@ from parry.case.language import Grammar
 from parry.case.meanings import OTHER, broad, topic_of
 from parry.language.forms import Clause
 from parry.language.lexicon import UNKNOWN, Lexicon
+from parry.recognition.context import Context
 from parry.records.reading import Match
 
 # The share of a word class's uses that lie in one topic, for a strong keyword and a weak one.
@@ -49,7 +50,7 @@ class Keywords:
             -share,
         )
 
-    def recognise(self, clause: Clause, topic: str | None = None) -> Match:
+    def recognise(self, clause: Clause, context: Context) -> Match:
         classes = tuple(self.lexicon.classes(clause.words))
         keyword = min(
             (name for name in classes if name in self.keywords), key=self.rank, default=""

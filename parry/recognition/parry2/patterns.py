@@ -11,6 +11,7 @@ from parry.language.forms import Clause
 from parry.language.lexicon import UNKNOWN, YOU, Lexicon, Segment
 from parry.language.phrases import Words
 from parry.language.words import plain_words
+from parry.recognition.context import Context
 from parry.records.reading import EXAMPLE, PATTERN, Match
 
 NOT = "NOT "
@@ -135,7 +136,7 @@ class Patterns:
                 return Match(to.meaning, "exact", 1.0, PATTERN, classes, segments, (), pattern)
         return Match(None, "default", 0.0, "", classes, segments)
 
-    def recognise(self, clause: Clause, topic: str | None = None) -> Match:
+    def recognise(self, clause: Clause, context: Context) -> Match:
         sure = self.recognise_surely(clause)
         if sure.stage:
             return sure

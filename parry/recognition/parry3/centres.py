@@ -29,9 +29,9 @@ def unit(vectors: NDArray[np.number]) -> Vectors:
     return rows
 
 
-def centres_of(vectors: Vectors) -> Centres:
+def centres_of(vectors: Vectors, together: bool) -> Centres:
     """By k-means, from evenly spaced examples, so that the result is always the same."""
-    count = math.ceil(len(vectors) / EXAMPLES_A_CENTRE)
+    count = 1 if together else math.ceil(len(vectors) / EXAMPLES_A_CENTRE)
     centres = vectors[np.linspace(0, len(vectors) - 1, count).astype(int)]
     for _ in range(ROUNDS):
         nearest = (vectors @ centres.T).argmax(axis=1)

@@ -7,6 +7,8 @@ import numpy as np
 
 from parry.case.data import Texts
 from parry.case.language import Meaning
+from parry.case.schema import Entry, Scene
+from parry.case.slots import SLOT
 from parry.language.phrases import Words
 from parry.language.words import plain_words
 from parry.recognition.encoder import Encoder
@@ -34,11 +36,14 @@ def read_tables(tables: Tables, knowledge: Knowledge) -> dict[str, list[Words]]:
     return {key: examples for key, examples in worded.items() if examples}
 
 
-def encode_tables(worded: Mapping[str, Iterable[Words]], encoder: Encoder) -> dict[str, Centres]:
+def encode_tables(
+    worded: Mapping[str, Iterable[Words]], encoder: Encoder, together: bool = False
+) -> dict[str, Centres]:
+    """With `together`, each has one centre however many its texts."""
     texts = [[" ".join(words) for words in examples] for examples in worded.values()]
     vectors = encoder.embed_all([text for own in texts for text in own])
     parts = np.split(vectors, np.cumsum(list(map(len, texts)))[:-1])
-    return dict(zip(worded, map(centres_of, parts), strict=True))
+    return {key: centres_of(part, together) for key, part in zip(worded, parts, strict=True)}
 
 
 def learn(
@@ -57,3 +62,31 @@ def learn(
             examples[name] += worded[key]
             centres[name].append(known[key])
     return compile_likeness(examples, centres, knowledge.lexicon)
+
+
+def entry_texts(entry: Entry) -> Texts:
+    """An entry is what its questions and its answer have in common."""
+    return (*entry.asked, SLOT.sub("it", entry.say[0]))
+
+
+def read_entries(entries: Iterable[Entry], knowledge: Knowledge) -> dict[str, list[Words]]:
+    read = example_reader(knowledge.language.grammar)
+    texts = map(entry_texts, entries)
+    return {key_of(own): [plain_words(read(text).words) for text in own] for own in texts}
+
+
+def learn_scenes(
+    scenes: Mapping[str, Scene],
+    knowledge: Knowledge,
+    shipped: Mapping[str, Centres],
+    encoder: Encoder,
+) -> bytes:
+    entries = {key: entry for scene in scenes.values() for key, entry in scene.entries.items()}
+    worded = read_entries(entries.values(), knowledge)
+    new = {key: texts for key, texts in worded.items() if key not in shipped}
+    known = {**shipped, **(encode_tables(new, encoder, together=True) if new else {})}
+    keys = {name: key_of(entry_texts(entry)) for name, entry in entries.items()}
+    examples = {name: worded[key] for name, key in keys.items()}
+    return compile_likeness(
+        examples, {name: [known[key]] for name, key in keys.items()}, knowledge.lexicon
+    )

@@ -16,7 +16,8 @@ from parry.recognition.adapter import Vectors, packed
 from parry.recognition.parry3.centres import Centres, joined, unit
 
 # These turn cosines into calibrated log odds. docs/recognition.md says how they were chosen.
-SHARPNESS, SENSE_WEIGHT, WORDS_WEIGHT = 27.0, 0.85, 12.0
+SHARPNESS, SENSE_WEIGHT, WORDS_WEIGHT = 27.0, 0.85, 8.0
+FEWEST = 20  # examples: a meaning with fewer is newly written, and no rarer for that
 
 
 def features(words: Words, lexicon: Lexicon) -> list[str]:
@@ -68,13 +69,21 @@ def compile_likeness(
     )
 
 
+def sizes_of(members: NDArray[np.int32], starts: NDArray[np.intp]) -> Vectors:
+    """How many examples each centre counts for."""
+    boost = np.maximum(FEWEST / np.add.reduceat(members, starts), 1)
+    counts = np.diff(starts, append=len(members))
+    sizes: Vectors = (members * np.repeat(boost, counts)).astype(np.float32)
+    return sizes
+
+
 class Likeness:
     def __init__(self, compiled: memoryview, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         with np.load(BytesIO(compiled)) as arrays:
             self.labels: list[str] = arrays["labels"].tolist()
             self.centres, self.starts = unit(arrays["directions"]), arrays["starts"]
-            self.sizes = np.sqrt(arrays["members"], dtype=np.float32)
+            self.sizes = sizes_of(arrays["members"], self.starts)
             self.used_by, self.weights = arrays["used_by"], arrays["weights"]
             names = arrays["features"].tobytes().decode().split("\n")
             spans = (slice(*ends) for ends in pairwise(arrays["ends"].tolist()))

@@ -43,6 +43,19 @@ def test_the_numbers_are_in_view_and_one_tap_overrules_the_alarm(serve_class, pa
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
+def test_the_help_line_stays_in_view_when_the_server_cannot_be_reached(serve_class, page):
+    page.set_viewport_size({"width": 360, "height": 340})
+    page.goto(serve_class("A").links["A"])
+    page.get_by_label("What do you say?").fill("Goodbye.")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("press End")
+    page.context.set_offline(True)
+    page.get_by_label("What do you say?").fill(CRY)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Not sent")
+    expect(page.locator("#help-line a[href='tel:988']")).to_be_in_viewport(ratio=1)
+
+
 def test_a_goodbye_ends_practice(serve_class, submit, move):
     assert not move(submit(serve_class().address, name="A"), "Goodbye.").json["listening"]
 

@@ -20,7 +20,7 @@ def last_reply(model, *turns):
     ("turns", "expected"),
     [
         (["Is your father alive?"], r"^(Yes|Yeah)\."),
-        (["Is your father alive?", "What does he do?"], "mechanic"),
+        (["Is your father alive?", "What did he do for a living?"], "mechanic"),
         (["What does your father do?", "And your mother?"], "cafeteria"),
         (["Tell me about your mother.", "Does she know?"], "know|told"),
         (["Do you smoke?", "Since when?"], "eighteen|18"),
@@ -66,8 +66,8 @@ def test_the_reply_fits(parry3, turns, expected):
 def test_a_follow_up_is_resolved_against_his_last_reply(model, follow_up):
     after_fight = talk(model, "What happened with the bookie?", follow_up)[-1]
     after_school = talk(model, "Do you have a girlfriend?", follow_up)[-1]
-    assert after_fight.meaning == after_school.meaning
-    assert after_fight.meaning.startswith("followup.")
+    assert after_fight.meaning.startswith(("followup.", "bookie."))
+    assert after_school.meaning.startswith(("followup.", "people."))
     assert after_fight.reply != after_school.reply
 
 

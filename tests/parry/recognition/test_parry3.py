@@ -10,6 +10,7 @@ import pytest
 from parry import Patient
 from parry.case.meanings import within
 from parry.models import CENTRES, load_case, load_model
+from parry.recognition.context import Context
 from parry.recognition.download import find_encoder
 from parry.recognition.encoder import Encoder
 from parry.recognition.parry3.centres import decode_centres
@@ -43,10 +44,11 @@ def test_the_topic_under_discussion_is_a_prior():
     cascade = load_model(load_case(), "parry3", None).reader.turns.clause_reader.recogniser
     clause = knowledge.rules.clause(("how", "did", "they", "treat", "you"), True)
 
-    def chance(topic):
-        return sum(p for name, p in cascade.ranked(clause, topic) if within(name, {"visit"}))
+    def chance(subject):
+        ranked = cascade.recognise(clause, Context(subject)).runners_up
+        return sum(p for name, p in ranked if within(name, {"visit"}))
 
-    assert chance("visit") > chance(None)
+    assert chance("visit.ward") > chance(None)
 
 
 def unsure_turn(patient):
@@ -72,12 +74,13 @@ def test_when_unsure_he_asks_and_acts_on_the_answer():
     assert patient.ask("No.").answered == ()
 
 
-def test_cases_with_one_language_share_one_model(own_case):
+def test_cases_with_one_language_share_what_was_learned(own_case):
     file = own_case / "replies" / "identity.toml"
     file.write_text(file.read_text().replace("Frank will do", "Frank is fine"))
     edited, shipped = Patient("parry3", case=own_case), Patient("parry3")
     assert edited.signature.case != shipped.signature.case
-    assert edited._model is shipped._model
+    cascades = [each._model.reader.turns.clause_reader.recogniser for each in (edited, shipped)]
+    assert cascades[0].likeness is cascades[1].likeness
 
 
 def test_an_authors_new_meaning_is_learned_by_encoding_its_examples_alone(new_case, monkeypatch):

@@ -10,6 +10,7 @@ from parry.language.clauses import ClauseRules
 from parry.language.lexicon import Lexicon
 from parry.language.words import Splitter
 from parry.models import load_case
+from parry.recognition.context import Context
 from parry.recognition.knowledge import read_examples
 from parry.recognition.parry2.patterns import Patterns, compile_tables
 
@@ -40,7 +41,7 @@ def build(order=None):
 def recognise(text):
     patterns, grammar = build()
     (clause,) = ClauseRules(grammar).clauses(Splitter(grammar).split(text)[0])
-    return patterns.recognise(clause)
+    return patterns.recognise(clause, Context())
 
 
 @pytest.mark.parametrize(

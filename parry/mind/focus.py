@@ -1,0 +1,41 @@
+"""Focus follows what the patient says: which scenes are within reach of the next question."""
+
+from msgspec.structs import replace
+
+from parry.case.meanings import lineage
+from parry.mind.moment import Moment
+from parry.recognition.context import IN_FOCUS, MENTIONED
+from parry.records.state import Subject
+
+FADING = 0.5  # at each change of subject
+FAINTEST = 0.1
+
+
+def scenes_of(moment: Moment, subject: Subject) -> list[str]:
+    """An entry's own scene, and those that list the narrowest name for its meaning."""
+    repertoire, closed = moment.repertoire, moment.closed_scenes
+    if subject.entry in repertoire.entries:
+        return [repertoire.scene_of[subject.entry]]
+    listing = (repertoire.opened_by.get(name, ()) for name in lineage(subject.meaning))
+    opened = ([scene for scene in scenes if scene not in closed] for scenes in listing)
+    return next(filter(None, opened), [])
+
+
+def refocus(moment: Moment, reply: str) -> None:
+    """The subject's scenes come first, then whatever the reply mentions, then the recent ones."""
+    subject, scenes = moment.focus.subject, moment.case.scenes
+    reach = dict(moment.focus.reach)
+    leading = [name for name in scenes if scenes[name].after in moment.decided.disclosed]
+    if subject and subject != moment.subject_before:
+        leading = leading or scenes_of(moment, subject)
+        if not leading or any(reach.get(name) != IN_FOCUS for name in leading):
+            reach = {name: near * FADING for name, near in reach.items()}
+        else:  # the scene goes on, and what it mentioned in passing slips away
+            reach = {n: near if n in leading else near * FADING**0.5 for n, near in reach.items()}
+    reach |= {n: max(reach.get(n, 0), MENTIONED) for n in moment.repertoire.scenes_in(reply)}
+    reach |= dict.fromkeys(leading, IN_FOCUS)
+    closed = moment.closed_scenes
+    kept = {n: round(near, 2) for n, near in reach.items() if near >= FAINTEST and n not in closed}
+    main = moment.heard.main
+    asked = main.words if main and main.asks else moment.focus.asked
+    moment.focus = replace(moment.focus, reach=kept, asked=asked)

@@ -1,0 +1,196 @@
+"""He never says what is not so: yes and no, summaries, and the bedside sums."""
+
+import re
+
+import pytest
+
+from parry import Patient, Turn
+from parry.errors import ParryError
+from parry.mind.summaries import verdict_on_summary
+from parry.mind.verdicts import assertions_in, judge
+
+VERDICT = re.compile(r"(^|[.?,] )(yes|yeah|no)[.,]", re.I)
+VOICE = Patient("parry2").case.voice
+
+
+def reply(model, text, **settings):
+    return Patient(model, **settings).ask(text).reply
+
+
+def agrees(said):
+    return any(words in said for words in (*VOICE.summary_right, *VOICE.summary_rest))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Are you under thirty?", r"^(Yes|Yeah)\..*twenty-eight"),
+        ("Are you over thirty?", r"^No\."),
+        ("Do you smoke more than ten a day?", r"^(Yes|Yeah)\..*pack"),
+        ("Have you been off work six weeks?", r"^No\..*three weeks"),
+        ("Did the bookie break your nose?", r"No\. I hit"),
+    ],
+)
+def test_numbers_and_who_did_what_get_a_true_verdict(parry3, question, expected):
+    assert re.search(expected, reply(parry3, question))
+
+
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [
+        ("Are you allergic to latex, nuts or penicillin?", "(?i)penicillin"),
+        ("Any odd smells or tastes, or a feeling your food has been tampered with?", "food"),
+        ("Have you had a cough or felt like people are watching you?", "watch|follow|tail"),
+        ("Are you married or single?", "single|married"),
+        ("Don't you smoke?", "pack"),
+        ("Did you sleep well before all this?", "sleep|slept|night"),
+    ],
+)
+def test_a_list_a_negative_or_another_time_gets_the_fact_alone(parry3, question, fact):
+    said = reply(parry3, question)
+    assert re.search(fact, said)
+    assert not VERDICT.search(said)
+
+
+@pytest.mark.parametrize(
+    ("summary", "fact"),
+    [
+        (
+            "So to sum up, you won a bet, had a fight, and since then you've been hearing voices"
+            " and drinking more.",
+            "don't hear voices.*haven't had a drink",
+        ),
+        ("You're 38. You live alone. Is that right?", "twenty-eight"),
+        ("To recap, you were beaten up by the bookie and you can't sleep.", "I hit the bookie"),
+        ("Your mother has high blood pressure and your father has diabetes.", "mother has diab"),
+        ("To sum up, you live alone in Chicago and work at the post office.", "Baltimore"),
+    ],
+)
+def test_a_false_summary_is_put_right(model, summary, fact):
+    said = reply(model, summary)
+    assert re.search(fact, said)
+    assert not agrees(said)
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "To summarise, you're 28, you live alone and you work at the post office. Is that right?",
+        "Just to recap: you don't drink, take drugs or hear voices.",
+        "To sum up, a bookie cheated you out of $3,000 and you broke his nose.",
+    ],
+)
+def test_a_true_summary_is_confirmed(model, summary):
+    assert reply(model, summary) in VOICE.summary_right
+
+
+def test_he_does_not_agree_to_what_he_has_not_followed(model):
+    assert not agrees(reply(model, "To sum up, you live alone and you breed llamas."))
+
+
+def test_sympathy_for_what_is_not_so_is_put_right(parry3):
+    assert "both alive" in reply(parry3, "It must be so hard since your mother died.")
+
+
+def test_a_secret_is_neither_named_nor_confirmed_while_it_is_kept(model):
+    said = reply(model, "To sum up, you live alone and the Mafia is following you.")
+    assert said.startswith(VOICE.summary_kept)
+    assert "Mafia" not in said
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("weapon", ["a kitchen knife", "a baseball bat", "a tire iron"])
+def test_a_finding_is_kept_until_told_and_then_follows_the_seed(seed, weapon):
+    patient = Patient("parry2", seed=seed)
+
+    def checked():
+        moment = patient._moment()
+        return verdict_on_summary(
+            moment, judge(moment, assertions_in(moment, f"You keep {weapon}."))
+        )
+
+    assert checked() in VOICE.summary_kept
+    patient._memory.add(Turn("", "", disclosed=("weapon",)))
+    drawn = patient.fill("{weapon}").lower()
+    assert agrees(checked()) == (weapon == drawn)
+    assert agrees(checked()) or drawn in checked()
+
+
+def test_a_case_without_claims_never_agrees(own_case):
+    (own_case / "claims.toml").unlink()
+    said = reply("parry2", "So to summarize, you live alone and you smoke.", case=own_case)
+    assert not agrees(said)
+    assert not VERDICT.search(said)
+
+
+@pytest.mark.parametrize(
+    "fault", ['about = "body.slep"', 'finding = "nil"', 'numbers = "many"', 'not_so = "{weapon}"']
+)
+def test_a_fault_in_a_claim_is_placed(own_case, fault):
+    (own_case / "claims.toml").write_text(f'[claims.x]\nso = "sleep"\nsay = "I do."\n{fault}\n')
+    with pytest.raises(ParryError, match=r"claims\.toml(:|, line )4"):
+        Patient("parry2", case=own_case)
+
+
+def test_a_denial_does_not_turn_a_confrontation_into_comfort(model):
+    patient = Patient(model)
+    trust = patient.beliefs["helpful"]
+    turn = patient.ask("You're crazy, nobody is following you.")
+    assert "confront" in turn.moves or "disbelieve" in turn.moves
+    assert turn.beliefs["helpful"] < trust
+    assert "thank" not in turn.reply.lower()
+
+
+@pytest.mark.parametrize("text", ["Ouch.", "Oh dear.", "Gosh.", "Yikes!", "Oof"])
+def test_an_interjection_earns_no_trust(model, text):
+    patient = Patient(model)
+    trust = patient.beliefs["helpful"]
+    assert patient.ask(text).beliefs["helpful"] <= trust
+
+
+@pytest.mark.parametrize(
+    ("task", "expected"),
+    [
+        (
+            "Remember these 3 words: lemon, key, river. I'll ask in 10 minutes",
+            "(?i)lemon, key, river",
+        ),
+        ("3.5 times 2", r"\b7\b"),
+    ],
+)
+def test_other_figures_do_not_upset_a_task(parry3, task, expected):
+    assert re.search(expected, reply(parry3, task))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "So you've smoked since you were eighteen, and you live alone. Is that right?",
+        "So the fight was six months ago, and the fear came a month after. Is that right?",
+    ],
+)
+def test_a_number_read_with_the_wrong_part_refutes_nothing(model, text):
+    patient = Patient(model)
+    reply = patient.ask(text).reply
+    assert not reply.startswith(patient.case.voice.summary_wrong)
+    assert "twenty-eight" not in reply
+
+
+def test_a_statement_before_a_question_is_no_summary(model):
+    turn = Patient(model).ask("You mentioned headaches. Has a doctor ever been asked about them?")
+    assert turn.response != "check_summary"
+
+
+@pytest.mark.parametrize(
+    ("fact", "is_so"),
+    [
+        ("your father drinks heavily", False),
+        ("your father drank heavily", True),
+        ("your father is a mechanic", False),
+        ("your father was a mechanic", True),
+    ],
+)
+def test_what_is_over_is_not_agreed_to_in_the_present(model, fact, is_so):
+    patient = Patient(model)
+    reply = patient.ask(f"So you live alone, and {fact}. Is that right?").reply
+    assert reply.startswith(patient.case.voice.summary_right) == is_so
