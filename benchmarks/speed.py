@@ -105,7 +105,10 @@ def starts(work: Path) -> Iterator[list[str]]:
         runs = [chat("--model", model) for _ in range(3)]
         yield [f"Prompt and memory, `{model}`", "{:.2f} s, {:.0f} MB".format(*min(runs))]
     case = shutil.copytree(CASES / "frank", work / "case")
-    for kind, folder, before in (("scene", "scenes", '"\nsay ='), ("topic", "language", "\n'''")):
+    for kind, folder, before in (
+        ("scene", "scenes", '"\nsay ='),
+        ("topic", "language/topics", "\n'''"),
+    ):
         file = next(path for path in (case / folder).rglob("*.toml") if before in path.read_text())
         file.write_text(file.read_text().replace(before, f" of late{before}", 1))
         yield [f"First start after editing one {kind}", f"{chat('--case', str(case))[0]:.1f} s"]

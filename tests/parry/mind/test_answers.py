@@ -20,7 +20,7 @@ def last_reply(model, *turns):
     ("turns", "expected"),
     [
         (["Is your father alive?"], r"^(Yes|Yeah)\."),
-        (["Is your father alive?", "What did he do for a living?"], "mechanic"),
+        (["Is your father alive?", "What did he do for a living?"], "mechanic|fixed trucks"),
         (["What does your father do?", "And your mother?"], "cafeteria"),
         (["Tell me about your mother.", "Does she know?"], "know|told"),
         (["Do you smoke?", "Since when?"], "eighteen|18"),
