@@ -92,7 +92,8 @@ class Likeness:
             )
 
     def in_sense(self, vector: Vectors) -> Vectors:
-        near = self.sizes * np.exp(SHARPNESS * (self.centres @ vector))
+        # Not `@`, whose pool of threads makes a turn four times slower on a busy machine.
+        near = self.sizes * np.exp(SHARPNESS * np.einsum("ij,j->i", self.centres, vector))
         scores: Vectors = np.log(np.add.reduceat(near, self.starts))
         return scores
 
