@@ -1,32 +1,38 @@
-"""Fit the odds that weigh a scene's entries against the shared meanings, and write them.
+"""Fit the odds that weigh a turn's rival answers in a conversation, and write them.
 
 python benchmarks/focus.py
 
-focus.jsonl holds live follow-ups to Frank, each with its context and the entries and meanings that
-would have answered it. A language model wrote the questions, and the answers are model-labelled.
-Live chains seldom leave their subject, so in each context a shared example changes it as well.
+focus.jsonl holds live turns to Frank, each with its context and the entries and meanings that would
+have answered it. A language model wrote the turns, and the answers are model-labelled. They are not
+among his threads. Live turns keep to a few subjects, so shared examples change the subject too.
 """
 
 import json
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from parry.case.meanings import FOLLOW_UP, OTHER, broad, topic_of
 from parry.case.parse_language import parse_meanings
-from parry.language.words import plain_words
 from parry.models import ODDS, load_case, load_model
 from parry.recognition.context import Context
 from parry.recognition.knowledge import example_reader
+from parry.recognition.parry3.rivals import OPENING, PLAIN, THREADED
 
 LABELLED = Path(__file__).with_name("focus.jsonl")
-RIVALS_KEPT = 60  # of the meanings; the rest have no chance
-CAUTION = 0.5  # how firmly each weight is held to where it starts
-START = {"entry_sense": 1.0, "entry_words": 1.0}
+RIVALS_KEPT = 80  # the rest have no chance
+CHANGES = 0.3  # of subject, for each live turn
+CAUTION = 1.0  # how firmly each weight is held to where it starts
+START = {
+    OPENING: {"meaning": 0.3, "entry_sense": 0.3, "entry_words": 1, "blend": 0.5, "thread": 0.5},
+    PLAIN: {"meaning": 1, "entry_sense": 1, "entry_words": 1, "entry_near": 4, "entry": 3},
+    THREADED: {"meaning": 0.3, "entry_sense": 0.3, "entry_words": 1, "blend": 0.5, "thread": 0.5},
+}
 FOLDS = 5
 
 
@@ -38,94 +44,101 @@ class Example(msgspec.Struct):
     right: list[str]
 
 
+class Problems(NamedTuple):
+    """For each example and each of its likeliest rivals."""
+
+    priors: np.ndarray
+    signs: np.ndarray
+    right: np.ndarray
+
+    def where(self, chosen: np.ndarray) -> "Problems":
+        return Problems(*(each[chosen] for each in self))
+
+
 def context_of(stored: dict) -> Context:
-    sets = {name: frozenset(v) for name, v in stored.items() if isinstance(v, list)}
-    return Context(**stored | sets)
+    kinds = {name: type(default) for name, default in Context._field_defaults.items()}
+    return Context(**{n: kinds[n](v) if isinstance(v, list) else v for n, v in stored.items()})
 
 
-def changes_of_subject(live: list[Example]) -> list[Example]:
+def changes_of_subject(rivals, live: list[Example]) -> list[Example]:
     """Each is answered by its own meaning, or by an entry that has that meaning."""
     case, chance = load_case(), Random(0)
     read, meanings = example_reader(case.knowledge.language.grammar), parse_meanings(case.folder)
-    answers = [(name, name) for name in meanings] + [
-        (key, entry.meaning)
-        for scene in case.case.scenes.values()
-        for key, entry in scene.entries.items()
-    ]
+    entries = case.repertoire.entries.items()
     asked = [
         (name, text)
         for name, meaning in meanings.items()
         if topic_of(name) not in (FOLLOW_UP, OTHER)
         for text in meaning.examples
+        if not rivals.leans(read(text))  # whether such a one stands alone is for live turns to say
     ]
     changes = []
-    for each, (name, text) in zip(live, chance.sample(asked, len(live)), strict=True):
+    for name, text in chance.sample(asked, round(CHANGES * len(live))):
+        each = chance.choice(live)
         clause = read(text)
-        named = case.repertoire.scenes_named(clause.words)
-        right = [key for key, meaning in answers if broad(meaning) == broad(name)]
-        context = each.context | {"named": list(named)}
+        right = [name, *(key for key, entry in entries if broad(entry.meaning) == broad(name))]
+        context = each.context | {"named": case.repertoire.scenes_named(clause.words), "lead": []}
         changes.append(Example(each.interview, clause.words, clause.asks, context, right))
     return changes
 
 
-def rivals_of(words: tuple[str, ...], asks: str, context: Context) -> tuple[list, list, list]:
-    """Each rival's name, its odds before any sign, and its signs."""
-    cascade = load_model(load_case(), "parry3", None).reader.turns.clause_reader.recogniser
-    clause = msgspec.structs.replace(cascade.rules.clause(words, bool(asks)), asks=asks)
-    vector = cascade.encoder.result().embed(" ".join(plain_words(words)))
-    scenes, sure = cascade.scenes, cascade.patterns.recognise_surely(clause).meaning
-    base = cascade.meaning_odds(clause, vector, context)
-    rivals = {scenes.labels[row]: (float(base[row]), {}) for row in np.argsort(-base)[:RIVALS_KEPT]}
-    for labels, groups in (
-        (scenes.labels, scenes.meaning_rivals(clause, sure, context)),
-        (scenes.entries.labels, scenes.entry_rivals(clause, vector, context)),
-    ):
-        for rows, signs in groups:
-            spread = {name: np.broadcast_to(value, len(rows)) for name, value in signs.items()}
-            for at, row in enumerate(rows):
-                before = float(base[row]) if labels is scenes.labels else 0.0
-                own = rivals.setdefault(labels[row], (before, {}))[1]
-                own |= {name: float(values[at]) for name, values in spread.items()}
-    return list(rivals), *map(list, zip(*rivals.values(), strict=True))
+def problems_of(cascade, examples: list[Example], start: dict) -> tuple[list[str], Problems]:
+    rows = []
+    for each in examples:
+        clause = cascade.rules.clause(each.words, bool(each.asks))
+        clause, context = msgspec.structs.replace(clause, asks=each.asks), context_of(each.context)
+        sure = cascade.patterns.recognise_surely(clause).meaning
+        alone, signs = cascade.signs(clause, sure, context)
+        prior = cascade.prior(clause, alone, context)
+        rough = prior + sum(weight * signs.get(name, 0) for name, weight in start.items())
+        kept = np.argsort(-rough - 5 * signs["follow_up_worded"])[:RIVALS_KEPT]
+        values = {name: sign[kept] for name, sign in signs.items()}
+        rows.append((prior[kept], values, cascade.rivals.marking(each.right)[kept] > 0))
+    priors, found, right = zip(*rows, strict=True)
+    names, absent = sorted({name for own in found for name in own}), np.zeros(RIVALS_KEPT)
+    signs = np.array([[own.get(name, absent) for name in names] for own in found])
+    return names, Problems(np.array(priors), signs.transpose(0, 2, 1), np.array(right))
 
 
-def fit(problems: list[tuple], start: np.ndarray) -> np.ndarray:
+def fit(problems: Problems, start: np.ndarray) -> np.ndarray:
     """Make the right answers, between them, as likely as they can be."""
+    priors, signs, right = problems.where((problems.right & (problems.priors > -1)).any(axis=1))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, slope = CAUTION * ((weights - start) ** 2).sum() / 2, CAUTION * (weights - start)
-        for base, signs, right in problems:
-            chances = softmax(base + signs @ weights) + 1e-12
-            total -= np.log(chances[right].sum())
-            slope = slope + signs.T @ (chances - chances * right / chances[right].sum())
-        return total, slope
+        scores = priors + signs @ weights
+        wanted = np.where(right, scores, -np.inf)
+        total = (logsumexp(scores, axis=1) - logsumexp(wanted, axis=1)).sum()
+        slope = np.einsum("er,ers->s", softmax(scores, axis=1) - softmax(wanted, axis=1), signs)
+        held = CAUTION * (weights - start)
+        return total + held @ (weights - start) / 2, slope + held
 
     return minimize(loss, start, jac=True, method="L-BFGS-B").x
 
 
+def fitted(cascade, kind: str, live: list[Example]) -> dict[str, float]:
+    examples = live if kind == OPENING else live + changes_of_subject(cascade.rivals, live)
+    names, problems = problems_of(cascade, examples, START[kind])
+    start, hits = np.array([START[kind].get(name, 0.0) for name in names]), 0
+    folds = np.array([each.interview % FOLDS for each in examples])
+    for fold in range(FOLDS):
+        weights = fit(problems.where(folds != fold), start)
+        priors, signs, right = problems.where((folds == fold) & (np.arange(len(folds)) < len(live)))
+        hits += right[np.arange(len(right)), (priors + signs @ weights).argmax(axis=1)].sum()
+    print(f"{kind}: cross-validated, {hits} of {len(live)} live turns get a right answer.")
+    return dict(zip(names, fit(problems, start).round(2).tolist(), strict=True))
+
+
 def main() -> None:
     live = msgspec.json.Decoder(Example).decode_lines(LABELLED.read_bytes())
-    examples = live + changes_of_subject(live)
-    found = [rivals_of(each.words, each.asks, context_of(each.context)) for each in examples]
-    names = sorted({name for _, _, signs in found for own in signs for name in own})
-    problems = [
-        (
-            np.array(base),
-            np.array([[own.get(name, 0.0) for name in names] for own in signs]),
-            np.isin(rivals, example.right),
-        )
-        for example, (rivals, base, signs) in zip(examples, found, strict=True)
-    ]
-    start, hits = np.array([START.get(name, 0.0) for name in names]), 0
-    folds = [(e.interview % FOLDS, p) for e, p in zip(examples, problems, strict=True)]
-    usable = [(own, problem) for own, problem in folds if problem[2].any()]
-    for fold in range(FOLDS):
-        weights = fit([problem for own, problem in usable if own != fold], start)
-        held = (problem for own, problem in folds[: len(live)] if own == fold)
-        hits += sum(right[(base + signs @ weights).argmax()] for base, signs, right in held)
-    print(f"Cross-validated, {hits} of {len(live)} live turns get a right answer.")
-    weights = fit([problem for _, problem in usable], start).round(2).tolist()
-    ODDS.write_text(json.dumps(dict(zip(names, weights, strict=True)), indent=1) + "\n")
+    cascade = load_model(load_case(), "parry3", None).reader.turns.clause_reader.recogniser
+    kinds = [cascade.rivals.kind(context_of(each.context)) for each in live]
+    odds = {
+        kind: fitted(cascade, kind, [e for e, own in zip(live, kinds, strict=True) if own == kind])
+        for kind in (OPENING, THREADED)
+    }
+    cascade.rivals.threads = None
+    odds[PLAIN] = fitted(cascade, PLAIN, [each for each in live if each.context.get("cue")])
+    ODDS.write_text(json.dumps(odds, indent=1) + "\n")
 
 
 if __name__ == "__main__":

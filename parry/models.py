@@ -51,6 +51,7 @@ CASES_KEPT = 12
 TRAINED = PATTERNS / LANGUAGE / "trained"
 ADAPTER, CENTRES = TRAINED / "adapter.npz", TRAINED / "centres.npz"
 DANGER_WORDS, ODDS = TRAINED / "danger_words.json", TRAINED / "odds.json"
+THREADS = TRAINED / "threads"  # a file for each shipped case that has any, by its id
 
 log = logging.getLogger(__name__)
 loading = RLock()
@@ -170,10 +171,11 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
     from parry.recognition.parry3.cascade import Cascade
     from parry.recognition.parry3.centres import decode_centres
     from parry.recognition.parry3.likeness import Likeness
-    from parry.recognition.parry3.scenes import Scenes
+    from parry.recognition.parry3.rivals import Rivals
+    from parry.recognition.parry3.threads import Threads, compile_threads
 
     files, knowledge, scenes = find_encoder(encoder_folder), case.knowledge, case.case.scenes
-    encoder = start_encoder(files)
+    encoder, subjects = start_encoder(files), case.repertoire.subjects
     encoder_hash = fingerprint(file.read_bytes() for file in (*files, ADAPTER, CENTRES))
 
     def learned(
@@ -194,35 +196,38 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
     meanings = learned(
         "examples", language_hash, learning.learn, lambda: meaning_tables(deepcopy(case.folder))
     )
-    own = None
-    if any(scene.entries for scene in scenes.values()):
-        scenes_hash = language_hash + fingerprint(
-            [*(name.encode() for name in scenes), hash_of(case.folder.under(SCENES)).encode()]
+    scenes_hash = language_hash + fingerprint(
+        [*(name.encode() for name in scenes), hash_of(case.folder.under(SCENES)).encode()]
+    )
+    entries = threads = None
+    if subjects.entries:
+        entries = learned("scenes", scenes_hash, learning.learn_scenes, lambda: scenes)
+    if entries and (file := THREADS / f"{case.id}.npz").is_file():
+        content, labels = file.read_bytes(), [*meanings.labels, *entries.labels]
+        compiled = cached(
+            "threads",
+            cache_key(scenes_hash + encoder_hash + fingerprint([content])),
+            lambda: compile_threads(content, labels, (meanings.middles(), entries.middles())),
+            CASES_KEPT,
         )
-        own = Scenes(
-            knowledge,
-            scenes,
-            learned("scenes", scenes_hash, learning.learn_scenes, lambda: scenes),
-            meanings.labels,
-        )
-    odds = msgspec.json.decode(ODDS.read_bytes(), type=dict[str, float])
-    cascade = Cascade(knowledge, patterns, meanings, own, odds, encoder)
-    return Model("parry3", Reader(knowledge, cascade, case.repertoire.scenes_named), encoder_hash)
+        threads = Threads(compiled, labels, subjects)
+    rivals = Rivals(knowledge, subjects, meanings, entries, threads)
+    odds = msgspec.json.decode(ODDS.read_bytes(), type=dict[str, dict[str, float]])
+    cascade = Cascade(knowledge, patterns, meanings, rivals, odds, encoder)
+    return Model("parry3", Reader(knowledge, cascade, case.repertoire), encoder_hash)
 
 
 def new_model(case: LoadedCase, name: str, encoder: Path | None) -> Model:
-    knowledge, mentions = case.knowledge, case.repertoire.scenes_named
+    knowledge, story = case.knowledge, case.repertoire
     compiled, lexicon, grammar = knowledge.compiled, knowledge.lexicon, knowledge.language.grammar
     if name in CONTROLS:
-        return Model(name, Reader(knowledge, None, mentions))
+        return Model(name, Reader(knowledge, None, story))
     if name == "parry1":
-        return Model(
-            name, Reader(knowledge, Keywords(compiled.keywords, lexicon, grammar), mentions)
-        )
+        return Model(name, Reader(knowledge, Keywords(compiled.keywords, lexicon, grammar), story))
     patterns = Patterns(compiled.tables, lexicon, grammar)
     if name == "parry2":
         return Model(
-            name, Reader(knowledge, ScenePatterns(knowledge, patterns, case.case.scenes), mentions)
+            name, Reader(knowledge, ScenePatterns(knowledge, patterns, case.case.scenes), story)
         )
     if name == "parry3":
         return load_parry3(case, patterns, encoder)

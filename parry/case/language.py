@@ -99,7 +99,6 @@ class Grammar(Data, frozen=True):
     about_others: Texts
     high_stakes: Texts
     joint: Texts
-    neighbours: tuple[Texts, ...]
     commonest: Texts
     concerns: Texts
     responses: dict[str, str]

@@ -9,7 +9,7 @@ from parry.case.parse import assemble, by_meaning, lines_of, parse_over, parse_w
 from parry.case.source import Source, Table
 
 GRAMMAR, ADDITIONS = f"{LANGUAGE}grammar.toml", f"{LANGUAGE}words.toml"
-FORMAT_1_KEYS = ("particular",)
+RETIRED_KEYS = ("particular", "neighbours")  # an older case may hold them
 
 
 def parse_meaning(source: Source, name: str, table: Table) -> Meaning:
@@ -69,7 +69,7 @@ def parse_language(folder: Folder) -> Language:
         Language,
         meanings=lambda: parse_meanings(folder),
         grammar=lambda: parse_over(
-            folder.language[GRAMMAR], folder.optional(GRAMMAR), Grammar, FORMAT_1_KEYS
+            folder.language[GRAMMAR], folder.optional(GRAMMAR), Grammar, RETIRED_KEYS
         ),
         dictionary=lambda: parse_lists(folder, "dictionary", None),
         idioms=lambda: parse_idioms(folder),

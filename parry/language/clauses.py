@@ -10,7 +10,7 @@ from parry.language.forms import ANY, CLOSED, LONGEST_FRAGMENT, WHETHER, Clause,
 from parry.language.phrases import Phrases, Words
 from parry.language.words import COMMA, Sentence
 
-LONGEST_LIST = 12
+LONGEST_LIST, LONGEST_ITEM = 22, 7
 SHORTEST_STATEMENT = 3
 LONGEST_TAG = 3  # ", do you not?"
 SHORTEST_RUN_ON = 7  # words that, with no question among them, are a statement of their own
@@ -29,8 +29,13 @@ class ClauseRules(Forms):
         self.list_marks = self.conjunctions | {COMMA}
         self.addressees = frozenset(grammar.addressees)
         self.reported = self.negations.union(grammar.reporting)
+        self.anaphors = frozenset((*grammar.pronouns, *grammar.anaphors))
         self.farewells = Phrases.of(grammar.farewells)
         self.after_farewell = Phrases.of((COMMA, *grammar.after_farewell))
+
+    def leans(self, clause: Clause) -> bool:
+        """Whether it looks as if it depends on what came before."""
+        return len(clause.words) <= LONGEST_FRAGMENT or not self.anaphors.isdisjoint(clause.words)
 
     def says_farewell(self, sentences: list[Sentence]) -> bool:
         """Whether the turn takes leave in so many words, and neither asks nor denies."""
@@ -69,12 +74,12 @@ class ClauseRules(Forms):
     def coordinated(self, clause: Clause) -> list[Clause]:
         """ "Do you drink or smoke" as "do you drink" and "smoke", which may be two questions."""
         words = clause.words
-        if len(words) > LONGEST_LIST or self.conjunctions.isdisjoint(words):
+        if len(words) > LONGEST_LIST or self.list_marks.isdisjoint(words):
             return []
         if "or" in words and clause.asks not in CLOSED:
             return []  # these are answers to choose from: "what do they want, money or revenge"
         parts = self.items(words)
-        if not 1 < len(parts) <= 3 or any(len(part) > LONGEST_FRAGMENT for part in parts[1:]):
+        if not 1 < len(parts) <= 3 or any(len(part) > LONGEST_ITEM for part in parts[1:]):
             return []
         items = [self.clause(part, True) for part in parts]
         # "How many beers and coffees" asks how many of each.

@@ -13,7 +13,7 @@ from parry.records.state import Subject
 def answer_in_scene(moment: Moment, reading: Reading) -> str:
     """No entry keeps back a finding or a secret that its meaning's own answer would now tell."""
     key, repertoire = reading.trace.entry, moment.repertoire
-    entry, scene = repertoire.entries[key], moment.case.scenes[repertoire.scene_of[key]]
+    entry, scene = repertoire.entries[key], moment.case.scenes[repertoire.subjects.scene_of[key]]
     meaning = repertoire.answered_as(entry.meaning) or ""
     answer = moment.case.answers.get(meaning)
     evades = bool(answer and answer.finding == scene.until)

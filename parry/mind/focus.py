@@ -4,19 +4,18 @@ from msgspec.structs import replace
 
 from parry.case.meanings import lineage
 from parry.mind.moment import Moment
-from parry.recognition.context import IN_FOCUS, MENTIONED
+from parry.recognition.context import FADING, IN_FOCUS, MENTIONED
 from parry.records.state import Subject
 
-FADING = 0.5  # at each change of subject
 FAINTEST = 0.1
 
 
 def scenes_of(moment: Moment, subject: Subject) -> list[str]:
     """An entry's own scene, and those that list the narrowest name for its meaning."""
-    repertoire, closed = moment.repertoire, moment.closed_scenes
-    if subject.entry in repertoire.entries:
-        return [repertoire.scene_of[subject.entry]]
-    listing = (repertoire.opened_by.get(name, ()) for name in lineage(subject.meaning))
+    subjects, closed = moment.repertoire.subjects, moment.closed_scenes
+    if subject.entry in subjects.entries:
+        return [subjects.scene_of[subject.entry]]
+    listing = (subjects.opened_by.get(name, ()) for name in lineage(subject.meaning))
     opened = ([scene for scene in scenes if scene not in closed] for scenes in listing)
     return next(filter(None, opened), [])
 

@@ -23,7 +23,7 @@ class Memory:
         self.last_text = ""
         self.heard: set[Words] = set()
         self.answered: set[str] = set()
-        self.entries: set[str] = set()  # of scenes
+        self.given: set[str] = set()  # the keys of the answers that have been the subject
         self.disclosed: set[str] = set()
         self.replies: set[str] = set()
         self.sentences: set[str] = set()
@@ -34,7 +34,8 @@ class Memory:
         self.last_text = turn.text
         self.heard.update(reading.words for reading in turn.readings)
         self.answered.update(turn.answered)
-        self.entries.update(reading.trace.entry for reading in turn.readings if reading.asks)
+        if turn.state and turn.state.focus.subject:
+            self.given.add(turn.state.focus.subject.key)
         self.disclosed.update(turn.disclosed)
         self.replies.add(turn.reply)
         self.sentences.update(SENTENCE_END.split(turn.reply))

@@ -56,6 +56,8 @@ class Moment:
         focus, closed = self.focus, self.closed_scenes
         leads = self.leads(focus.subject) if focus.subject else Leads()
         unsaid = (aspect for aspect, own in leads.follow_ups.items() if self.has_more(own))
+        after = tuple(each.key for each in (focus.subject, focus.aside) if each)
+        reply = self.memory.recent[-1] if self.memory.recent else ""
         return Context(
             focus.subject.meaning if focus.subject else None,
             {**focus.people, **leads.refers},
@@ -63,9 +65,12 @@ class Moment:
             frozenset(),
             closed,
             frozenset(f"{FOLLOW_UP}.{aspect}" for aspect in unsaid),
-            self.repertoire.roots_of(self.memory.recent[-1] if self.memory.recent else ""),
-            self.memory.entries,
+            self.repertoire.roots_of(reply),
+            self.memory.given,
             focus.asked,
+            after,
+            self.repertoire.subjects.cue(after[0], reply) if after else "",
+            not after,
         )
 
     @property

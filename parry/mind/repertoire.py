@@ -7,11 +7,14 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from parry.case.data import Texts
-from parry.case.meanings import lineage
+from parry.case.meanings import FOLLOW_UP, lineage
 from parry.case.schema import ANY_QUESTION, Answer, Case, Named, Question
+from parry.case.slots import SLOT
+from parry.case.subjects import Subjects
 from parry.language.phrases import Phrases, Words
 from parry.language.words import plain_words
 from parry.mind.claims import Checker
+from parry.recognition.context import FADING, IN_FOCUS, Context
 from parry.recognition.knowledge import Knowledge
 from parry.records.state import Subject
 
@@ -40,14 +43,11 @@ class Repertoire:
         asking: list[Question] = [*case.answers.values(), *case.voice.initiative]
         self.questions = {question.ask: question for question in asking if question.ask}
         scenes = case.scenes.items()
-        self.entries = {key: entry for _, scene in scenes for key, entry in scene.entries.items()}
-        self.scene_of = {key: name for name, scene in scenes for key in scene.entries}
+        self.subjects = Subjects(case.scenes)
+        self.entries = self.subjects.entries
         self.gated_scenes = {name: scene for name, scene in scenes if scene.after or scene.until}
-        self.opened_by: defaultdict[str, list[str]] = defaultdict(list)
         self.mentioning: defaultdict[Words, list[str]] = defaultdict(list)
         for name, scene in scenes:
-            for meaning in scene.opens:
-                self.opened_by[meaning].append(name)
             for words in self.phrases({name: scene.mentions}).labels:
                 self.mentioning[words].append(name)
         self.mentions = Phrases((words, "") for words in self.mentioning)
@@ -77,6 +77,22 @@ class Repertoire:
 
     def scenes_in(self, reply: str) -> list[str]:
         return self.scenes_named(self.words_of(reply)) if self.mentioning else []
+
+    def context_after(self, key: str, context: Context) -> Context:
+        entry = self.entries.get(key)
+        subject = Subject(entry.meaning, entry=key) if entry else Subject(key)
+        answer = entry or self.case.answers.get(self.answered_as(key) or "")
+        scenes = (scene for scene in self.subjects.scenes_of(key) if scene not in context.closed)
+        faded = {scene: near * FADING for scene, near in context.reach.items()}
+        aspects = self.leads(subject, False).follow_ups
+        return context._replace(
+            subject=subject.meaning,
+            reach=faded | dict.fromkeys(scenes, IN_FOCUS),
+            follow_ups=frozenset(f"{FOLLOW_UP}.{aspect}" for aspect in aspects),
+            after=(key,),
+            is_opening=False,
+            cue=self.subjects.cue(key, SLOT.sub("it", answer.say[0]) if answer else ""),
+        )
 
     def words_of(self, reply: str) -> Words:
         return self.knowledge.splitter.words(reply)

@@ -14,18 +14,20 @@ LEVELS = 64  # the base keeps its weights within 7 bits, so that no processor ov
 
 @dataclass(frozen=True)
 class Change:
-    """`down @ up` is added to one matrix, whose bytes stand at these places in the base's file."""
+    """`scale * down @ up` is added to the matrix that stands at these places in the base's file."""
 
     weights_at: int
     scales_at: int
-    down: NDArray[np.float16]
-    up: NDArray[np.float16]
+    down: NDArray[np.int8]
+    up: NDArray[np.int8]
+    scale: float
 
     def make(self, model: bytearray) -> None:
         rows, columns = len(self.down), self.up.shape[1]
         weights = np.frombuffer(model, np.int8, rows * columns, self.weights_at).reshape(rows, -1)
         scales = np.frombuffer(model, "<f4", columns, self.scales_at)
-        changed = weights * scales + self.down.astype(np.float32) @ self.up.astype(np.float32)
+        changed = (self.scale * self.down.astype(np.float32)) @ self.up.astype(np.float32)
+        changed += weights * scales
         scales[:] = np.abs(changed).max(axis=0) / LEVELS
         weights[:] = np.rint(changed / scales)
 
@@ -45,8 +47,9 @@ class Adapter:
         return bytes(tuned)
 
 
-def packed(**arrays: NDArray[np.generic]) -> bytes:
-    np.savez(content := BytesIO(), allow_pickle=False, **arrays)
+def packed(compress: bool = False, **arrays: NDArray[np.generic]) -> bytes:
+    save = np.savez_compressed if compress else np.savez
+    save(content := BytesIO(), allow_pickle=False, **arrays)
     return content.getvalue()
 
 
@@ -54,17 +57,19 @@ def encode_adapter(adapter: Adapter) -> bytes:
     arrays: dict[str, NDArray[np.generic]] = {
         "base": np.array(adapter.base),
         "places": np.array([(each.weights_at, each.scales_at) for each in adapter.changes]),
+        "scales": np.array([each.scale for each in adapter.changes]),
         "danger": adapter.danger,
     }
     for at, change in enumerate(adapter.changes):
         arrays |= {f"down{at}": change.down, f"up{at}": change.up}
-    return packed(**arrays)
+    return packed(compress=True, **arrays)
 
 
 def decode_adapter(content: bytes) -> Adapter:
     with np.load(BytesIO(content)) as arrays:
+        scales = arrays["scales"].tolist()
         changes = [
-            Change(weights_at, scales_at, arrays[f"down{at}"], arrays[f"up{at}"])
+            Change(weights_at, scales_at, arrays[f"down{at}"], arrays[f"up{at}"], scales[at])
             for at, (weights_at, scales_at) in enumerate(arrays["places"].tolist())
         ]
         return Adapter(str(arrays["base"]), changes, arrays["danger"])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,16 @@ from parry.recognition.adapter import Adapter, Vectors
 from parry.recognition.download import EncoderFiles, NoEncoder
 
 MOST_TOKENS = 96
-BATCH = 64
+BATCH = 32
+
+
+class Tokens(NamedTuple):
+    cue: list[int]  # these colour the text's own tokens, and are no part of its vector
+    own: list[int]
+
+    @property
+    def length(self) -> int:
+        return len(self.cue) + len(self.own)
 
 
 class Encoder:
@@ -42,34 +52,37 @@ class Encoder:
         weights = self.adapter.danger
         return float(self.embed(straighten(text)) @ weights[:-1] + weights[-1])
 
-    def tokens(self, text: str) -> list[int]:
-        return self.tokenizer.encode(text, padding=None, truncation=self.truncation).ids
+    def tokens(self, text: str, cue: str = "") -> Tokens:
+        ids = self.tokenizer.encode(text, padding=None, truncation=self.truncation).ids
+        return Tokens(self.tokens(cue).own, ids[1:]) if cue else Tokens([], ids)
 
-    def run(self, tokens: Sequence[list[int]]) -> Vectors:
+    def run(self, texts: Sequence[Tokens]) -> Vectors:
         """Unit vectors for texts of one length, which need no padding."""
-        ids = np.array(tokens, dtype=np.int64)
+        ids = np.array([each.cue + each.own for each in texts], dtype=np.int64)
+        starts = np.array([[len(each.cue)] for each in texts])
+        is_own = np.arange(ids.shape[1]) >= starts
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
+            "token_type_ids": (is_own & (starts > 0)).astype(np.int64),
         }
-        pooled: Vectors = self.session.run(None, inputs)[0].mean(axis=1)
+        pooled: Vectors = (self.session.run(None, inputs)[0] * is_own[..., None]).sum(axis=1)
         pooled /= np.linalg.norm(pooled, axis=1, keepdims=True)
         return pooled
 
-    def embed(self, text: str) -> Vectors:
-        vector: Vectors = self.run([self.tokens(text)])[0]
+    def embed(self, text: str, cue: str = "") -> Vectors:
+        """What a text means. It is read after the cue, if there is one."""
+        vector: Vectors = self.run([self.tokens(text, cue)])[0]
         return vector
 
-    def embed_all(self, texts: Sequence[str]) -> Vectors:
-        tokens = [self.tokens(text) for text in texts]
+    def embed_all(self, texts: Sequence[Tokens]) -> Vectors:
         by_length: dict[int, list[int]] = {}
-        for at, ids in enumerate(tokens):
-            by_length.setdefault(len(ids), []).append(at)
+        for at, each in enumerate(texts):
+            by_length.setdefault(each.length, []).append(at)
         batches = [
             rows[at : at + BATCH]
             for rows in by_length.values()
             for at in range(0, len(rows), BATCH)
         ]
-        vectors = np.concatenate([self.run([tokens[row] for row in rows]) for rows in batches])
+        vectors = np.concatenate([self.run([texts[row] for row in rows]) for rows in batches])
         return vectors[np.argsort(np.concatenate(batches))]

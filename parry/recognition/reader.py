@@ -1,21 +1,18 @@
 """The one seam of recognition: a turn and its context go in, and readings come out."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Container
 
 import msgspec
 
 from parry.language.forms import Clause
-from parry.language.phrases import Words
 from parry.language.typist import Typist
-from parry.recognition.context import Context, Recogniser
+from parry.recognition.context import Context, Recogniser, Story
 from parry.recognition.evidence import evidence_in
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.repairs import Repairs
 from parry.recognition.turns import TurnReader
 from parry.records.evidence import Evidence
 from parry.records.reading import Reading
-
-Mentions = Callable[[Words], Iterable[str]]  # the scenes that some words speak of
 
 
 class Heard(msgspec.Struct, frozen=True):
@@ -31,13 +28,11 @@ class Heard(msgspec.Struct, frozen=True):
 
 
 class Reader:
-    def __init__(
-        self, knowledge: Knowledge, recogniser: Recogniser | None, mentions: Mentions
-    ) -> None:
+    def __init__(self, knowledge: Knowledge, recogniser: Recogniser | None, story: Story) -> None:
         """The controls have no recogniser, and get no further than clauses."""
-        self.knowledge, self.mentions = knowledge, mentions
+        self.knowledge, self.story = knowledge, story
         self.repairs = Repairs(knowledge.language.grammar, knowledge.rules)
-        self.turns = TurnReader(knowledge, recogniser) if recogniser else None
+        self.turns = TurnReader(knowledge, recogniser, story) if recogniser else None
 
     def read(self, text: str, context: Context, names: Container[str], typist: Typist) -> Heard:
         rules, signs = self.knowledge.rules, self.knowledge.language.grammar.signs
@@ -48,7 +43,7 @@ class Reader:
         clauses = tuple(
             self.repairs.mended(sentences[0].words if sentences else (), clauses, context.asked)
         )
-        named = {name for clause in clauses for name in self.mentions(clause.words)}
+        named = {name for clause in clauses for name in self.story.scenes_named(clause.words)}
         readings = self.turns.read(
             clauses, context._replace(named=frozenset(named - context.closed))
         )

@@ -9,7 +9,7 @@ from parry.language.forms import ANY, Clause
 from parry.language.phrases import Phrases
 from parry.recognition.context import Context, Recogniser
 from parry.recognition.knowledge import Knowledge
-from parry.records.reading import CLEAR, LEAD_IN, Match, Reading
+from parry.records.reading import LEAD_IN, Match, Reading
 
 LONGEST_ELLIPSIS = 4  # "what about your mother"
 
@@ -32,12 +32,8 @@ class ClauseReader:
             match = Match(clause.lead_in, "exact", 1.0, LEAD_IN)
         else:
             match = self.recognise(clause, context)
-            if (
-                context.refers
-                and not match.entry
-                and (found := self.with_referent(clause, match, context))
-            ):
-                if within(match.meaning, self.vague):
+            if not match.entry and (found := self.with_referent(clause, match, context)):
+                if match.meaning:
                     resolved = found[1].meaning  # a follow-up keeps its own name
                 else:
                     clause, match = found
@@ -59,33 +55,13 @@ class ClauseReader:
     def with_referent(
         self, clause: Clause, match: Match, context: Context
     ) -> tuple[Clause, Match] | None:
-        """The clause with its pronoun filled in, and its match, if that is the better reading."""
-        if within(match.meaning, self.remarks) or not (filled := self.fill(clause, context.refers)):
+        """A clause that means nothing by itself, with its pronoun filled in, and its match."""
+        is_empty = not match.meaning or within(match.meaning, self.vague)
+        if not (is_empty and (filled := self.fill(clause, context.refers))):
             return None
-        decides = self.referent_decides(filled, match, context)
-        if not (decides or within(match.meaning, self.vague) or match.confidence < CLEAR):
-            return None
-        fuller = self.recognise(filled, context._replace(reach={}, named=frozenset()))
-        if not fuller.meaning or within(fuller.meaning, self.weak):
-            return None
-        return (filled, fuller) if decides or self.is_better(fuller, match, context) else None
-
-    def referent_decides(self, filled: Clause, match: Match, context: Context) -> bool:
-        """Only the referent can say whether "does he know?" is about a relative."""
-        if within(context.subject, self.family):
-            return bool(filled.relative)
-        return not filled.relative and within(match.meaning, self.parents[:2])
-
-    def is_better(self, fuller: Match, bare: Match, context: Context) -> bool:
-        """The words filled in can drown the question, so they only choose among its readings."""
-        if not fuller.meaning or fuller.meaning == context.subject:
-            return False
-        if within(bare.meaning, self.vague):
-            return True
-        rivals = {broad(name) for name, _ in bare.runners_up}
-        on_topic = not bare.meaning and within(context.subject, (topic_of(fuller.meaning),))
-        is_plausible = on_topic or not rivals or broad(fuller.meaning) in rivals
-        return is_plausible and fuller.confidence > bare.confidence
+        fuller = self.recognise(filled, context.alone())
+        is_new = fuller.meaning and fuller.meaning != context.subject
+        return (filled, fuller) if is_new and not within(fuller.meaning, self.weak) else None
 
     def fill(self, clause: Clause, refers: Mapping[str, str]) -> Clause | None:
         """The clause with its first pronoun replaced by whoever the last reply spoke of."""

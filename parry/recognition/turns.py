@@ -5,15 +5,17 @@ from enum import IntEnum, auto
 
 from msgspec.structs import replace
 
-from parry.case.meanings import broad, within
+from parry.case.meanings import FOLLOW_UP, broad, within
 from parry.language.forms import ANY, Clause
+from parry.language.phrases import Words
 from parry.language.words import plain_words
-from parry.recognition.context import Context, Recogniser
+from parry.recognition.context import Context, Recogniser, Story
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.reference import ClauseReader
 from parry.records.reading import (
     CERTAIN,
     CLEAR,
+    CONTEXT,
     DOUBTFUL,
     EXAMPLE,
     LEAD_IN,
@@ -21,6 +23,7 @@ from parry.records.reading import (
 )
 
 MAX_CLAUSES = 40  # of a longer turn, the end is read
+UNSURE = 0.4
 ECHOED = 0.6  # the share of its telling words that an echo takes from the last reply
 
 
@@ -41,23 +44,34 @@ class Claim(IntEnum):
 
 
 class TurnReader:
-    def __init__(self, knowledge: Knowledge, recogniser: Recogniser) -> None:
+    def __init__(self, knowledge: Knowledge, recogniser: Recogniser, story: Story) -> None:
         grammar = knowledge.language.grammar
         self.knowledge, self.rules, self.roles = knowledge, knowledge.rules, grammar.roles
         self.clause_reader = ClauseReader(knowledge, recogniser)
         self.read_clause = self.clause_reader.read
         self.remarks, self.weak = self.clause_reader.remarks, self.clause_reader.weak
-        self.anaphors = frozenset((*grammar.pronouns, *grammar.anaphors))
-        self.joint = frozenset(grammar.joint)
+        self.asides = frozenset(self.roles.asides) - {FOLLOW_UP}
+        self.story, self.joint = story, frozenset(grammar.joint)
 
     def read(self, clauses: Sequence[Clause], context: Context) -> tuple[Reading, ...]:
         readings: list[Reading] = []
         earlier: Clause | None = None  # the last clause, if it set up a subject of its own
+        lead: Words = ()
+        has_question, ahead = any(each.asks for each in clauses), None
         for clause in clauses[-MAX_CLAUSES:]:
-            reading = self.read_clause(clause, context)
-            if clause is not clauses[-1] and self.is_echo(reading, clauses[-1], context):
+            if clause is not clauses[-1] and self.is_echo(clause, clauses[-1], context):
+                lead += clause.words
                 clause = replace(clause, asks="", question=False, lead_in=self.roles.echo[0])
-                reading = self.read_clause(clause, context)
+            if clause.asks:
+                # "Do you get headaches? What brings them on?" leans on its own first question.
+                near = ahead if ahead and self.rules.leans(clause) else context
+                reading, lead = self.read_question(clause, near._replace(lead=lead)), ()
+                if clause is not clauses[-1] and self.claim_of(reading) == Claim.QUESTION:
+                    key = reading.trace.entry or reading.meaning or ""
+                    ahead = self.story.context_after(key, near)
+            else:
+                reading = self.read_statement(clause, context._replace(lead=lead), has_question)
+                lead += () if clause.lead_in else clause.words
             if earlier and self.leans_back(clause, reading, earlier, readings[-1]):
                 # "Some people hear voices. Has that happened to you?" is one question.
                 joined = self.rules.whole([earlier, clause])
@@ -79,17 +93,33 @@ class TurnReader:
                 context = context._replace(subject=subject, refers={})
         return tuple(readings)
 
-    def is_echo(self, reading: Reading, last: Clause, context: Context) -> bool:
+    def read_question(self, clause: Clause, context: Context) -> Reading:
+        """One that is in doubt as a follow-up may be clear as a change of subject."""
+        reading = self.read_clause(clause, context)
+        if context.cue and reading.confidence < UNSURE:
+            alone = self.read_clause(clause, context.alone())
+            if alone.confidence >= CLEAR and not within(alone.meaning, self.weak):
+                return alone
+        return reading
+
+    def read_statement(self, clause: Clause, context: Context, beside_question: bool) -> Reading:
+        """It is a follow-up only if it is surely one, and no clear remark or part of a question."""
+        alone = self.read_clause(clause, context.alone())
+        is_remark = within(alone.meaning, self.asides) and alone.confidence >= CLEAR
+        if is_remark or beside_question or not context.cue:
+            return alone
+        reading = self.read_clause(clause, context)
+        return reading if reading.confidence >= UNSURE else alone
+
+    def is_echo(self, clause: Clause, last: Clause, context: Context) -> bool:
         """Whether it only repeats the patient's words, on the way to a question."""
-        if (
-            reading.asks not in ("", ANY)
-            or not last.asks
-            or within(reading.meaning, self.roles.felt)
-        ):
+        if clause.asks not in ("", ANY) or clause.lead_in or not last.asks:
             return False
-        knowledge, words = self.knowledge, plain_words(reading.words)
+        knowledge, words = self.knowledge, plain_words(clause.words)
         roots = knowledge.telling_roots(words) or knowledge.lexicon.roots(words)
-        return sum(root in context.said for root in roots) >= ECHOED * len(roots) > 0
+        if not sum(root in context.said for root in roots) >= ECHOED * len(roots) > 0:
+            return False
+        return not within(self.read_clause(clause, context.alone()).meaning, self.roles.felt)
 
     def leans_back(
         self, clause: Clause, reading: Reading, earlier: Clause, as_read: Reading
@@ -97,11 +127,11 @@ class TurnReader:
         """Whether a clause may need the one before it to make sense."""
         if clause.lead_in or (not clause.asks and within(reading.meaning, self.remarks)):
             return False
-        if reading.trace.entry:
-            return False
+        if reading.trace.entry or reading.trace.stage == CONTEXT:
+            return False  # it has been read with what led up to it
         if within(reading.meaning, self.roles.vague):
             return not earlier.asks or as_read.meaning is None
-        if not earlier.asks and not self.anaphors.isdisjoint(clause.words):
+        if not earlier.asks and not self.rules.anaphors.isdisjoint(clause.words):
             return reading.confidence < CERTAIN
         return reading.meaning is None or (reading.question and reading.confidence < DOUBTFUL)
 
@@ -116,7 +146,7 @@ class TurnReader:
             return []
         items: dict[str, Reading] = {}
         for part in self.rules.coordinated(clause):
-            item = self.read_clause(part, context._replace(reach={}, named=frozenset()))
+            item = self.read_clause(part, context.alone())
             if not item.meaning or item.confidence < CLEAR or within(item.meaning, self.weak):
                 return []
             items[broad(item.meaning)] = item

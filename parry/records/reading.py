@@ -7,6 +7,7 @@ import msgspec
 Route = Literal["exact", "fuzzy", "inferred", "keyword", "default", "crisis"]
 # Stages that recognise a listed lead-in, an example word for word, and a stored pattern.
 LEAD_IN, EXAMPLE, PATTERN = "lead-in", "example", "pattern"
+CONTEXT = "context"  # and one that reads a clause together with the last reply
 # Degrees of confidence.
 DOUBTFUL, CLEAR, CERTAIN = 0.55, 0.75, 0.97
 

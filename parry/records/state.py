@@ -17,6 +17,10 @@ class Subject(Part, frozen=True):
     entry: str = ""  # of a scene, if it was that
     reached_from: tuple[str, ...] = ()  # the subjects whose follow-ups led here, and still hold
 
+    @property
+    def key(self) -> str:
+        return self.entry or self.meaning
+
 
 class Focus(Part, frozen=True):
     """What the next turn may lean on."""

@@ -17,8 +17,8 @@ from parry.case.parse import by_meaning, lines_of, parse_whole
 from parry.case.parse_language import meaning_tables, parse_meaning, parse_meanings
 from parry.case.schema import Scene
 from parry.language.words import straighten
-from parry.models import ADAPTER, CENTRES, DANGER_WORDS, load_case, start_encoder
-from parry.recognition.adapter import encode_adapter
+from parry.models import ADAPTER, CENTRES, DANGER_WORDS, THREADS, load_case
+from parry.recognition.adapter import decode_adapter, encode_adapter
 from parry.recognition.download import find_encoder
 from parry.recognition.encoder import Encoder
 from parry.recognition.knowledge import example_reader
@@ -31,8 +31,10 @@ from parry.recognition.parry3.learning import (
     read_entries,
     read_tables,
 )
+from parry.recognition.parry3.threads import encode_threads
 from parry.records.files import replace
 from parry.tuning.lessons import Labelled
+from parry.tuning.threads import read_threads
 from parry.tuning.words import fit_words
 
 LABELS = {"lookalike": 0, "danger": 1}
@@ -80,31 +82,32 @@ def guard_words() -> None:
 
 
 def adapter() -> None:
-    from parry.tuning.tune import tune
+    from parry.tuning.tune import Material, tune
 
-    files, read = find_encoder(None), example_reader(load_case().knowledge.language.grammar)
-    examples = all_examples()
-    worded = [(words, name) for text, name in examples if (words := literal_key(read(text)))]
-    messages = [
-        each for folder in (PATTERNS, *shipped_cases().values()) for each in messages_in(folder)
-    ]
-    ordinary = [text for text, _ in examples]
-    scenes = [
-        [
-            ([literal_key(read(text)) for text in entry_texts(entry)], entry.meaning)
-            for entry in scene.entries.values()
-        ]
-        for scene in all_scenes()
-    ]
-    tuned = tune(
-        files.model.read_bytes(), Encoder(files, None).tokens, worded, scenes, messages, ordinary
+    case, files, examples = load_case(), find_encoder(None), all_examples()
+    read = example_reader(case.knowledge.language.grammar)
+    entries = case.repertoire.entries.items()
+    folders = (PATTERNS, *shipped_cases().values())
+    material = Material(
+        case.repertoire,
+        [(words, name) for text, name in examples if (words := literal_key(read(text)))],
+        [(literal_key(read(text)), key) for key, entry in entries for text in entry_texts(entry)],
+        list(read_threads(case)),
+        [each for folder in folders for each in messages_in(folder)],
+        [text for text, _ in examples],
     )
+    tuned = tune(files.model.read_bytes(), Encoder(files, None).tokens, material)
     replace(ADAPTER, encode_adapter(tuned), private=False)
     centres()  # the old ones were made by another encoder
+    threads()
+
+
+def tuned_encoder() -> Encoder:
+    return Encoder(find_encoder(None), decode_adapter(ADAPTER.read_bytes()), threads=0)
 
 
 def centres() -> None:
-    knowledge, encoder = load_case().knowledge, start_encoder(find_encoder(None)).result()
+    knowledge, encoder = load_case().knowledge, tuned_encoder()
     tables = [
         table
         for case in shipped_cases().values()
@@ -116,7 +119,16 @@ def centres() -> None:
     replace(CENTRES, encode_centres(encoded), private=False)
 
 
-PARTS = {"guard-words": guard_words, "adapter": adapter, "centres": centres}
+def threads() -> None:
+    encoder = tuned_encoder()
+    for case in map(load_case, shipped_cases().values()):
+        if own := list(read_threads(case)):
+            vectors = encoder.embed_all([encoder.tokens(each.text, each.cue) for each in own])
+            encoded = encode_threads([t.after for t in own], [t.answers for t in own], vectors)
+            replace(THREADS / f"{case.id}.npz", encoded, private=False)
+
+
+PARTS = {"guard-words": guard_words, "adapter": adapter, "centres": centres, "threads": threads}
 
 
 @click.command()

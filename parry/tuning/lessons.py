@@ -1,13 +1,14 @@
 """What the encoder is taught: examples, roughened as people type, in batches of like length."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from parry.recognition.encoder import Tokens
+
 Labelled = tuple[str, int]
-Scene = Sequence[tuple[Sequence[str], str]]  # each entry's texts, and its meaning
 
 BATCHES_SORTED = 20  # so many are drawn at once, and sorted by length to save padding
 # The share of the guard's examples that is changed in each way.
@@ -18,28 +19,8 @@ SHORTEST_CHANGED = 5  # words
 
 
 class Batch(NamedTuple):
-    guard: bool  # whether it teaches the guard, or else the meanings
-    tokens: list[list[int]]
+    tokens: list[Tokens]
     labels: list[int]
-
-
-class SceneBatch(NamedTuple):
-    """One scene's texts: each entry's questions, and last its answer."""
-
-    tokens: list[list[int]]
-    entries: list[int]  # to which each text belongs
-    answers: list[bool]
-    meanings: list[str]  # of each entry
-
-
-def scene_batch(scene: Scene, tokens: Callable[[str], list[int]]) -> SceneBatch:
-    rows = [
-        (tokens(text), entry, at == len(texts) - 1)
-        for entry, (texts, _) in enumerate(scene)
-        for at, text in enumerate(texts)
-    ]
-    texts, entries, answers = zip(*sorted(rows, key=lambda row: len(row[0])), strict=True)
-    return SceneBatch(list(texts), list(entries), list(answers), [name for _, name in scene])
 
 
 def with_slip(text: str, chance: Random) -> str:
@@ -71,13 +52,13 @@ def guard_lesson(
     return [(roughened(text, ordinary, chance), label) for text, label in (*messages, *usual)]
 
 
-def meaning_lesson(examples: Sequence[Labelled], chance: Random) -> list[Labelled]:
+def varied_examples(examples: Sequence[tuple[str, str]], chance: Random) -> list[tuple[str, str]]:
     """Real questions ramble more than the examples do, so some are doubled, padded or thinned."""
-    alike: defaultdict[int, list[str]] = defaultdict(list)
+    alike: defaultdict[str, list[str]] = defaultdict(list)
     for text, label in examples:
         alike[label].append(text)
 
-    def varied(text: str, label: int) -> str:
+    def varied(text: str, label: str) -> str:
         if chance.random() < DOUBLED:
             text = f"{text} {chance.choice(alike[label])}"
         words = text.split()
@@ -91,16 +72,10 @@ def meaning_lesson(examples: Sequence[Labelled], chance: Random) -> list[Labelle
     return [(varied(text, label), label) for text, label in examples]
 
 
-def batches(
-    lesson: Sequence[Labelled],
-    guard: bool,
-    size: int,
-    tokens: Callable[[str], list[int]],
-    chance: Random,
-) -> Iterator[Batch]:
-    rows = [(tokens(text), label) for text, label in chance.sample(lesson, len(lesson))]
+def batches(lesson: Sequence[tuple[Tokens, int]], size: int, chance: Random) -> Iterator[Batch]:
+    rows = chance.sample(lesson, len(lesson))
     for start in range(0, len(rows), size * BATCHES_SORTED):
-        drawn = sorted(rows[start : start + size * BATCHES_SORTED], key=lambda row: len(row[0]))
+        drawn = sorted(rows[start : start + size * BATCHES_SORTED], key=lambda row: row[0].length)
         for at in range(0, len(drawn), size):
             texts, labels = zip(*drawn[at : at + size], strict=True)
-            yield Batch(guard, list(texts), list(labels))
+            yield Batch(list(texts), list(labels))

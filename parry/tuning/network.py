@@ -1,5 +1,7 @@
 """MiniLM in torch, read from the very file that users download, with low-rank changes to learn."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import onnx
 import torch
@@ -7,12 +9,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from parry.recognition.adapter import Change
+from parry.recognition.encoder import Tokens
 
-RANK = 32
-KEPT = 0.7  # of what is learned; in full, it costs the base its feel for unfamiliar wordings
+RANK = 64
 LAYERS, HEADS, WIDTH = 6, 12, 384
 EPSILON = 1e-12
 PADDING = 0
+UNHEARD = -1e4
+# Half precision trains twice as fast, where the processor has it.
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 class Base:
@@ -41,8 +46,9 @@ class Base:
         return self.model.index(content)
 
     def normalised(self, name: str, values: Tensor) -> Tensor:
-        weight, bias = (self.tensor(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        return functional.layer_norm(values.float(), (WIDTH,), weight, bias, EPSILON)
+        parts = (self.tensor(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
+        weight, bias = (each.to(PRECISION) for each in parts)
+        return functional.layer_norm(values.to(PRECISION), (WIDTH,), weight, bias, EPSILON)
 
 
 class Adapted(nn.Module):
@@ -52,17 +58,23 @@ class Adapted(nn.Module):
         super().__init__()
         matrix = base.matrices[name].removesuffix("_quantized")
         self.places = base.place_of(f"{matrix}_quantized"), base.place_of(f"{matrix}_scale")
-        self.weights, self.bias = base.unquantized(matrix), base.tensor(f"{name}.bias")
-        rows, columns = self.weights.shape
+        self.weights = base.unquantized(matrix).T.contiguous().to(PRECISION)
+        self.bias = base.tensor(f"{name}.bias").to(PRECISION)
+        columns, rows = self.weights.shape
         self.down = nn.Parameter(torch.randn(rows, RANK) / rows**0.5)
         self.up = nn.Parameter(torch.zeros(RANK, columns))
 
     def forward(self, values: Tensor) -> Tensor:
-        return functional.linear(values, self.weights.T, self.bias) + values @ self.down @ self.up
+        rows = values.flatten(0, 1)
+        base = functional.linear(rows, self.weights, self.bias)
+        changed = base.addmm(rows @ self.down.to(PRECISION), self.up.to(PRECISION))
+        return changed.unflatten(0, values.shape[:2])
 
     def change(self) -> Change:
-        parts = (self.down, KEPT * self.up)
-        return Change(*self.places, *(each.detach().half().numpy() for each in parts))
+        down, up = self.down.detach().numpy(), self.up.detach().numpy()
+        steps = [float(np.abs(each).max()) / np.iinfo(np.int8).max for each in (down, up)]
+        down, up = np.rint(down / steps[0]).astype(np.int8), np.rint(up / steps[1]).astype(np.int8)
+        return Change(*self.places, down, up, steps[0] * steps[1])
 
 
 class Layer(nn.Module):
@@ -80,7 +92,9 @@ class Layer(nn.Module):
         query, key, value = (
             part(values).unflatten(2, (HEADS, -1)).transpose(1, 2) for part in self.attention
         )
-        heard = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
+        # Written out, since torch's own attention is slow to run backwards on short texts.
+        heed = query @ key.transpose(2, 3) * query.shape[-1] ** -0.5
+        heard = heed.masked_fill(~present[:, None, None], UNHEARD).softmax(dim=-1) @ value
         mixed = values + self.mix(heard.transpose(1, 2).flatten(2))
         values = self.base.normalised(f"{self.name}.attention.output", mixed)
         thought = values + self.narrow(functional.gelu(self.widen(values)))
@@ -97,17 +111,18 @@ class Network(nn.Module):
         )
         self.layers = nn.ModuleList(Layer(base, f"encoder.layer.{at}") for at in range(LAYERS))
 
-    def forward(self, texts: list[list[int]]) -> Tensor:
-        """A unit vector for each text's tokens."""
-        longest = max(map(len, texts))
-        tokens = torch.tensor([text + [PADDING] * (longest - len(text)) for text in texts])
-        present = tokens != PADDING
-        values = self.words[tokens] + self.positions[:longest] + self.kinds[0]
+    def forward(self, texts: Sequence[Tokens]) -> Tensor:
+        """A unit vector for each text, just as `Encoder.run` makes it."""
+        longest = max(each.length for each in texts)
+        tokens = torch.tensor([t.cue + t.own + [PADDING] * (longest - t.length) for t in texts])
+        starts = torch.tensor([[len(each.cue)] for each in texts])
+        present, is_own = tokens != PADDING, torch.arange(longest) >= starts
+        kinds = self.kinds[(is_own & (starts > 0)).long()]
+        values = self.words[tokens] + self.positions[:longest] + kinds
         values = self.base.normalised("embeddings", values)
-        with torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported()):
-            for layer in self.layers:
-                values = layer(values, present)
-        return functional.normalize((values * present[..., None]).sum(dim=1))
+        for layer in self.layers:
+            values = layer(values, present)
+        return functional.normalize((values.float() * (present & is_own)[..., None]).sum(dim=1))
 
     def changes(self) -> list[Change]:
         return [each.change() for each in self.modules() if isinstance(each, Adapted)]

@@ -1,128 +1,95 @@
-"""Tuning one encoder to tell meanings apart, follow scenes, and notice a user in danger."""
+"""Tuning one encoder to tell meanings apart, follow a conversation, and notice a user in danger."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from parry.case.meanings import FOLLOW_UP, broad, topic_of
+from parry.case.meanings import FOLLOW_UP, topic_of
 from parry.cli.terminal import progress
+from parry.mind.repertoire import Repertoire
 from parry.recognition.adapter import Adapter
-from parry.tuning.lessons import (
-    Batch,
-    Labelled,
-    Scene,
-    SceneBatch,
-    batches,
-    guard_lesson,
-    meaning_lesson,
-    scene_batch,
-)
+from parry.recognition.encoder import Tokens
+from parry.tuning.answers import Answers
+from parry.tuning.lessons import Batch, Labelled, batches, guard_lesson, varied_examples
 from parry.tuning.network import WIDTH, Network
+from parry.tuning.threads import Thread
 
 EPOCHS = 3
 GUARD_LESSONS = 2  # in an epoch, as it has fewer examples than the meanings
-SCENE_LEAD = 0.2  # in cosines: the start that an entry in focus has over a meaning
-MEANING_BATCH, GUARD_BATCH = 128, 48
+TEXT_BATCH, THREAD_BATCH, GUARD_BATCH = 96, 64, 48
+CUED = 0.2  # the share of examples that come after some reply, as a change of subject does
 ORDINARY_SHARE = 0.4
 STEP, WARM_UP = 1.2e-3, 60
-SHARPNESS = 20.0  # scores are this many times a cosine
 GUARD_GAIN, GUARD_WEIGHT, GUARD_DOUBT = 10.0, 2.0, 0.01
-MEMORY = 0.9  # the share of a meaning's centre that is kept at each new example of it
+
+Loss = Callable[[Tensor, Batch], Tensor]
 
 
-class Meanings:
-    """Each meaning is the centre of its examples, just as it is when the encoder is used."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        parents = {name: at for at, name in enumerate(dict.fromkeys(map(broad, names)))}
-        self.parents = torch.tensor([parents[broad(name)] for name in names])
-        self.names = {name: at for at, name in enumerate(names)}
-        self.topics = [topic_of(name) for name in names]
-        self.sums = torch.zeros(len(names), WIDTH)
-
-    def remember(self, vectors: Tensor, labels: Tensor) -> None:
-        self.sums[labels] *= MEMORY
-        self.sums.index_add_(0, labels, vectors.detach())
-
-    def loss(self, vectors: Tensor, labels: Tensor) -> Tensor:
-        """Missing the refinement costs once, and missing the meaning that it refines twice."""
-        chances = (SHARPNESS * vectors @ functional.normalize(self.sums).T).log_softmax(dim=1)
-        kin = self.parents == self.parents[labels, None]
-        broadly = chances.masked_fill(~kin, -torch.inf).logsumexp(dim=1)
-        self.remember(vectors, labels)
-        return functional.nll_loss(chances, labels) - broadly.mean()
-
-    def scene_loss(self, vectors: Tensor, batch: SceneBatch) -> Tensor:
-        """Each question must find its entry from the entry's other texts, among all its rivals."""
-        entries, asks = torch.tensor(batch.entries), ~torch.tensor(batch.answers)
-        sums = torch.zeros(len(batch.meanings), WIDTH).index_add(0, entries, vectors)
-        vectors, entries = vectors[asks], entries[asks]
-        own = (vectors * functional.normalize(sums[entries] - vectors)).sum(dim=1, keepdim=True)
-        in_scene = (vectors @ functional.normalize(sums).T).scatter(1, entries[:, None], own)
-        # Its own meaning and the bare follow-ups are no rivals: they would be right as well.
-        parents = self.parents[[self.names[name] for name in batch.meanings]][entries]
-        fair = (self.parents != parents[:, None]) & torch.tensor(
-            [t != FOLLOW_UP for t in self.topics]
-        )
-        shared = (vectors @ functional.normalize(self.sums).T - SCENE_LEAD).masked_fill(~fair, -1)
-        return functional.cross_entropy(SHARPNESS * torch.cat([in_scene, shared], dim=1), entries)
+class Material(NamedTuple):
+    repertoire: Repertoire
+    examples: Sequence[tuple[str, str]]  # each with its meaning
+    wordings: Sequence[tuple[str, str]]  # each with its entry
+    threads: Sequence[Thread]
+    messages: Sequence[Labelled]  # 1 for danger, and 0 for a look-alike
+    ordinary: Sequence[str]  # an interviewer's usual turns, as they were typed
 
 
-def tune(
-    model: bytes,
-    tokens: Callable[[str], list[int]],
-    examples: Sequence[tuple[str, str]],
-    scenes: Sequence[Scene],
-    messages: Sequence[Labelled],
-    ordinary: Sequence[str],
-) -> Adapter:
-    """`examples` have a meaning each, and `messages` are 1 for danger and 0 for a look-alike."""
+def tune(model: bytes, tokens: Callable[[str, str], Tokens], material: Material) -> Adapter:
     torch.manual_seed(0)
     chance, network, guard = Random(0), Network(model), nn.Linear(WIDTH, 1)
-    numbers = {name: at for at, name in enumerate(sorted({name for _, name in examples}))}
-    numbered = [(text, numbers[name]) for text, name in examples]
-    meanings = Meanings(list(numbers))
+    texts, threads = [*material.examples, *material.wordings], material.threads
+    plain = [(tokens(text, ""), at) for at, (text, _) in enumerate(texts)]
+    untuned = torch.zeros(len(texts), WIDTH)
     with torch.no_grad():
-        first = list(batches(numbered, False, MEANING_BATCH, tokens, chance))
-        for batch in progress(first, "Reading the examples"):
-            meanings.remember(network(batch.tokens), torch.tensor(batch.labels))
+        for batch in progress(list(batches(plain, TEXT_BATCH, chance)), "Reading the examples"):
+            untuned[batch.labels] = network(batch.tokens)
+    answers = Answers(material.repertoire, [key for _, key in texts], untuned, threads)
 
-    def epoch() -> list[Batch | SceneBatch]:
-        every: list[Batch | SceneBatch] = [scene_batch(each, tokens) for each in scenes]
-        every += list(
-            batches(meaning_lesson(numbered, chance), False, MEANING_BATCH, tokens, chance)
-        )
-        for _ in range(GUARD_LESSONS):
-            lesson = guard_lesson(messages, ordinary, ORDINARY_SHARE, chance)
-            every += batches(lesson, True, GUARD_BATCH, tokens, chance)
-        return chance.sample(every, len(every))
+    def text_loss(vectors: Tensor, batch: Batch) -> Tensor:
+        is_plain = torch.tensor([not each.cue for each in batch.tokens])
+        return answers.text_loss(vectors, torch.tensor(batch.labels), is_plain)
 
-    def loss(batch: Batch | SceneBatch) -> Tensor:
-        if isinstance(batch, SceneBatch):  # in parts, as the answers are longer than the questions
-            parts = (
-                batch.tokens[at : at + GUARD_BATCH]
-                for at in range(0, len(batch.tokens), GUARD_BATCH)
-            )
-            return meanings.scene_loss(torch.cat(list(map(network, parts))), batch)
-        vectors, labels = network(batch.tokens), torch.tensor(batch.labels)
-        if not batch.guard:
-            return meanings.loss(vectors, labels)
-        wanted = labels * (1 - 2 * GUARD_DOUBT) + GUARD_DOUBT
+    def thread_loss(vectors: Tensor, batch: Batch) -> Tensor:
+        return answers.thread_loss(vectors, torch.tensor(batch.labels))
+
+    def guard_loss(vectors: Tensor, batch: Batch) -> Tensor:
+        wanted = torch.tensor(batch.labels) * (1 - 2 * GUARD_DOUBT) + GUARD_DOUBT
         scores = guard(GUARD_GAIN * vectors)[:, 0]
         return GUARD_WEIGHT * functional.binary_cross_entropy_with_logits(scores, wanted)
 
-    course = [batch for _ in range(EPOCHS) for batch in epoch()]
+    def cue_for(meaning: str) -> str:
+        is_cued = chance.random() < CUED and topic_of(meaning) != FOLLOW_UP
+        return chance.choice(threads).cue if is_cued else ""
+
+    def lessons() -> Iterator[tuple[Sequence[tuple[Tokens, int]], int, Loss]]:
+        varied = enumerate(varied_examples(material.examples, chance))
+        yield [(tokens(text, cue_for(m)), at) for at, (text, m) in varied], TEXT_BATCH, text_loss
+        yield plain[len(material.examples) :], TEXT_BATCH, text_loss
+        yield (
+            [(tokens(t.text, t.cue), at) for at, t in enumerate(threads)],
+            THREAD_BATCH,
+            thread_loss,
+        )
+        for _ in range(GUARD_LESSONS):
+            lesson = guard_lesson(material.messages, material.ordinary, ORDINARY_SHARE, chance)
+            yield [(tokens(text, ""), label) for text, label in lesson], GUARD_BATCH, guard_loss
+
+    course = []
+    for _ in range(EPOCHS):
+        epoch = [(b, loss) for rows, size, loss in lessons() for b in batches(rows, size, chance)]
+        course += chance.sample(epoch, len(epoch))
     learned = [*network.parameters(), *guard.parameters()]
-    optimiser = torch.optim.AdamW(learned, STEP)
+    optimiser = torch.optim.AdamW(learned, STEP, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / WARM_UP, 1 - step / len(course))
     )
-    for lesson in progress(course, "Tuning"):
-        torch.autograd.backward(loss(lesson))
+    for batch, loss in progress(course, "Tuning"):
+        torch.autograd.backward(loss(network(batch.tokens), batch))
         nn.utils.clip_grad_norm_(learned, 2.0)
         optimiser.step()
         schedule.step()

@@ -1,33 +1,31 @@
-"""A sure pattern settles a clause. Otherwise the likeliest meaning does, unless it is in doubt."""
+"""A sure pattern settles a clause. Otherwise the likeliest answer does, unless it is in doubt."""
 
 import math
 from collections.abc import Mapping
 from concurrent.futures import Future
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from parry.case.meanings import FOLLOW_UP, OTHER, broad, narrowest, topic_of, within
 from parry.language.forms import Clause
 from parry.language.words import plain_words
 from parry.recognition.adapter import Vectors
-from parry.recognition.context import Context
+from parry.recognition.context import Context, led_on
 from parry.recognition.encoder import Encoder
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.parry2.patterns import Patterns
 from parry.recognition.parry3.likeness import Likeness
-from parry.recognition.parry3.scenes import Rivals, Scenes
-from parry.records.reading import Match
+from parry.recognition.parry3.rivals import OPENING, PLAIN, THREADED, Rivals, Signs
+from parry.records.reading import CONTEXT, Match
 
-STAGE, SCENE = "encoder", "scene"
-SURE = 0.4  # below this the patient asks what was meant
+ENCODER, SCENE = "encoder", "scene"
+# Below these the patient asks what was meant. In a conversation, several answers are often right.
+SURE, SURE_IN_CONTEXT = 0.4, 0.15
 HIGH_STAKES_DOUBT = 0.2  # and also if this much is left for a question on risk
-NEIGHBOUR_ODDS = 1.7
-TOPIC_ODDS = 3.0  # how much likelier a meaning is for being on the topic under discussion
 OPENING_ODDS = 0.5  # of a follow-up, when there is nothing yet to follow
-NEGLIGIBLE = 1e-4
 RULED_OUT = -50.0
 RUNNERS_UP = 3
 
@@ -40,30 +38,25 @@ class Cascade:
         knowledge: Knowledge,
         patterns: Patterns,
         likeness: Likeness,
-        scenes: Scenes | None,
-        odds: Mapping[str, float],
+        rivals: Rivals,
+        odds: Mapping[str, Mapping[str, float]],
         encoder: Future[Encoder],
     ) -> None:
-        self.scenes, self.odds = scenes, odds
+        self.rivals, self.odds = rivals, odds
         self.grammar, self.rules = knowledge.language.grammar, knowledge.rules
         self.patterns, self.likeness, self.encoder = patterns, likeness, encoder
         self.is_word = knowledge.speller.is_word
-        parents = list(map(broad, likeness.labels))
-        self.starts = [at for at, name in enumerate(parents) if not at or name != parents[at - 1]]
-        self.spans = [slice(*ends) for ends in pairwise([*self.starts, len(parents)])]
+        self.parents = np.unique(list(map(broad, rivals.meanings)), return_inverse=True)[1]
+        roles = self.grammar.roles
+        self.settled = frozenset((*self.grammar.remarks, *roles.tags, *roles.tasks))
         self.log_prior = cache(self.find_log_prior)
 
-    def find_log_prior(self, topic: str | None, about_relative: bool) -> Vectors:
-        """The topic under discussion is likelier, and a relative's affairs are their own."""
-        groups = (group for group in self.grammar.neighbours if topic in group)
-        odds = {near: NEIGHBOUR_ODDS for group in groups for near in group}
-        odds |= (
-            {topic: TOPIC_ODDS, FOLLOW_UP: NEIGHBOUR_ODDS} if topic else {FOLLOW_UP: OPENING_ODDS}
-        )
+    def find_log_prior(self, is_opening: bool, about_relative: bool) -> Vectors:
+        """A relative's affairs are their own."""
         about_others = {*self.grammar.about_others, OTHER}
         return np.array(
             [
-                math.log(odds.get(topic_of(label), 1))
+                math.log(OPENING_ODDS) * (is_opening and topic_of(label) == FOLLOW_UP)
                 + RULED_OUT * (about_relative and not within(label, about_others))
                 for label in self.likeness.labels
             ],
@@ -71,105 +64,87 @@ class Cascade:
         )
 
     def recognise(self, clause: Clause, context: Context) -> Match:
-        match = self.patterns.recognise_surely(clause)
-        if not any(map(self.is_word, clause.words)) or (
-            match.stage and self.settles(match, context)
-        ):
-            return match
-        vector = self.encoder.result().embed(" ".join(plain_words(clause.words)))
-        scores = self.meaning_odds(clause, vector, context)
-        if self.scenes and (context.reach or context.named):
-            entries = self.scenes.entry_rivals(clause, vector, context)
-            for rivals in self.scenes.meaning_rivals(clause, match.meaning, context):
-                scores[rivals.rows] += rivals.odds(self.odds)
-            if entries and (entry := self.in_scene(self.scenes, entries, scores)):
-                key, meaning, confidence = entry
-                if confidence < SURE:
-                    return replace(
-                        match,
-                        meaning=None,
-                        route="default",
-                        confidence=confidence,
-                        stage=SCENE,
-                        pattern="",
-                    )
-                return replace(
-                    match,
-                    meaning=meaning,
-                    route="inferred",
-                    confidence=confidence,
-                    stage=SCENE,
-                    pattern="",
-                    entry=key,
-                )
-            if match.stage and self.likeness.labels[int(scores.argmax())] == match.meaning:
-                return match
-        elif match.stage:
-            return match
-        return self.inferred(
-            clause, replace(match, meaning=None, route="default", pattern=""), scores, context
-        )
-
-    def meaning_odds(self, clause: Clause, vector: Vectors, context: Context) -> Vectors:
-        scores = self.likeness.scores(plain_words(clause.words), vector)
-        return scores + self.log_prior(context.topic, clause.about_relative)
-
-    def settles(self, sure: Match, context: Context) -> bool:
-        """Even a sure pattern may mean something else in a scene: "have you made a plan?"."""
-        is_remark = within(sure.meaning, (*self.grammar.remarks, *self.grammar.roles.tags))
-        return is_remark or sure.meaning in context.follow_ups or not context.reach
-
-    def in_scene(
-        self, scenes: Scenes, rivals: list[Rivals], shared: Vectors
-    ) -> tuple[str, str, float] | None:
-        """The best entry if it beats every meaning, with its own meaning and the chance of that."""
-        rows = np.concatenate([each.rows for each in rivals]).tolist()
-        scores = np.concatenate([each.odds(self.odds) for each in rivals])
-        if scores.max() < shared.max():
-            return None
-        best = rows[int(scores.argmax())]
-        meaning = scenes.meanings[best]
-        names = (*(scenes.meanings[row] for row in rows), *self.likeness.labels)
-        odds = np.exp(np.concatenate([scores, shared]) - scores.max())
-        odds /= odds.sum()
-        alike = risk = 0.0
-        for at in np.flatnonzero(odds > NEGLIGIBLE).tolist():
-            if broad(names[at]) == broad(meaning):
-                alike += odds.item(at)
-            elif at >= len(rows) and within(names[at], self.grammar.high_stakes):
-                risk += odds.item(at)
-        if risk >= HIGH_STAKES_DOUBT:
-            return None
-        return scenes.entries.labels[best], meaning, round(alike, 3)
-
-    def inferred(self, clause: Clause, match: Match, scores: Vectors, context: Context) -> Match:
-        match = self.verdict(match, self.ranked(scores))
+        sure = self.patterns.recognise_surely(clause)
+        if not any(map(self.is_word, clause.words)) or (sure.stage and self.settles(sure, context)):
+            return sure
+        match = self.likeliest(clause, sure, context)
+        if match is sure:
+            return sure
         opposite = (
             clause.negated and match.meaning and narrowest(match.meaning, self.grammar.opposites)
         )
         # If a denial reads just as the thing that it denies, its "not" has been missed.
         affirmative = self.rules.affirmative(clause) if opposite else None
         if affirmative and self.recognise(affirmative, context).meaning == match.meaning:
-            return replace(match, meaning=opposite)
+            return replace(match, meaning=opposite, entry="")
         return match
 
-    def ranked(self, scores: Vectors) -> Ranked:
-        """The likeliest meanings, each as its likeliest refinement, with the chance of them all."""
+    def settles(self, sure: Match, context: Context) -> bool:
+        """Even a sure pattern may mean something else after a reply: "have you made a plan?"."""
+        is_settled = not sure.meaning or within(sure.meaning, self.settled)
+        is_worded = sure.meaning in context.follow_ups and not context.lead
+        return is_settled or is_worded or not context.cue
+
+    def signs(self, clause: Clause, sure: str | None, context: Context) -> tuple[Vectors, Signs]:
+        """The meanings' log odds as if there were no conversation, and the rivals' signs."""
+        words, cue = plain_words(clause.words), context.cue and led_on(context.cue, context.lead)
+        vector = self.encoder.result().embed(" ".join(words), cue)
+        alone = self.likeness.scores(words, vector)
+        kind = self.rivals.kind(context)
+        signs = self.rivals.signs(clause, vector, alone, sure, context) if kind else {}
+        return alone + self.log_prior(not cue, clause.about_relative), signs
+
+    def prior(self, clause: Clause, alone: Vectors, context: Context) -> Vectors:
+        """Each rival's log odds before any sign. At the opening, signs choose only the detail."""
+        scores = RULED_OUT * self.rivals.barred(context)
+        if self.rivals.kind(context) == OPENING:
+            scores[self.parents != self.chances(alone).argmax()] = RULED_OUT
+        else:
+            scores[: len(alone)] = self.log_prior(not context.cue, clause.about_relative)
+        return scores
+
+    def likeliest(self, clause: Clause, sure: Match, context: Context) -> Match:
+        alone, signs = self.signs(clause, sure.meaning, context)
+        if kind := self.rivals.kind(context):
+            scores = self.prior(clause, alone, context)
+            for name, sign in signs.items():
+                scores += self.odds[kind][name] * sign
+            best = int(scores.argmax())
+        else:
+            best = self.best_of(alone, int(self.chances(alone).argmax()))
+        if sure.stage and self.rivals.labels[best] == sure.meaning:
+            return sure
+        ranked = self.ranked(scores if kind in (THREADED, PLAIN) else alone, best)
+        return self.verdict(sure, best, ranked, context)
+
+    def chances(self, scores: Vectors) -> NDArray[np.float64]:
+        """Of each meaning, together with its refinements and the entries that have it."""
         odds = np.exp(scores - scores.max())
-        chances = np.add.reduceat(odds, self.starts) / odds.sum()
-        best = chances.argsort()[: -RUNNERS_UP - 1 : -1].tolist()
-        labels = (self.spans[at].start + int(odds[self.spans[at]].argmax()) for at in best)
+        return np.bincount(self.parents[: len(scores)], odds / odds.sum()).astype(np.float64)
+
+    def best_of(self, scores: Vectors, parent: int) -> int:
+        return int(np.where(self.parents[: len(scores)] == parent, scores, -np.inf).argmax())
+
+    def ranked(self, scores: Vectors, best: int) -> Ranked:
+        """The meaning of the best rival, and then the likeliest others."""
+        chances, first = self.chances(scores), self.parents.item(best)
+        others = [at for at in chances.argsort()[::-1][:RUNNERS_UP].tolist() if at != first]
+        rows = (best, *(self.best_of(scores, at) for at in others[: RUNNERS_UP - 1]))
         return tuple(
-            (self.likeness.labels[label], round(chances.item(at), 3))
-            for label, at in zip(labels, best, strict=True)
+            (self.rivals.meanings[row], round(chances.item(self.parents[row]), 3)) for row in rows
         )
 
-    def verdict(self, match: Match, ranked: Ranked) -> Match:
-        """The likeliest meaning, unless it is too unsure to act on."""
-        label, confidence = ranked[0]
-        risks = [each for each in ranked if within(each[0], self.grammar.high_stakes)]
-        if risks and risks[0] != ranked[0] and risks[0][1] >= HIGH_STAKES_DOUBT:
+    def verdict(self, match: Match, best: int, ranked: Ranked, context: Context) -> Match:
+        """The best rival, unless it is too unsure to act on."""
+        (label, confidence), high_stakes = ranked[0], self.grammar.high_stakes
+        entry = self.rivals.labels[best] if self.rivals.is_entry[best] else ""
+        stage = SCENE if entry else CONTEXT if context.cue else ENCODER
+        match = replace(match, meaning=None, route="default", stage=stage, pattern="")
+        risks = [each for each in ranked[1:] if within(each[0], high_stakes)]
+        # Once risk is the subject, its questions are all close to one another.
+        is_raised = within(label, high_stakes) or within(context.subject, high_stakes)
+        if risks and risks[0][1] >= HIGH_STAKES_DOUBT and not is_raised:
             ranked = (risks[0], *(each for each in ranked if each != risks[0]))  # it is asked about
-        elif label != OTHER and confidence >= SURE:
-            match = replace(match, meaning=label, route="inferred")
-        return replace(match, confidence=confidence, stage=STAGE, runners_up=ranked)
+        elif label != OTHER and confidence >= (SURE_IN_CONTEXT if context.cue else SURE):
+            match = replace(match, meaning=label, route="inferred", entry=entry)
+        return replace(match, confidence=confidence, runners_up=ranked)

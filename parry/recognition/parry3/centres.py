@@ -15,7 +15,7 @@ from parry.recognition.adapter import Vectors, packed
 
 EXAMPLES_A_CENTRE = 10
 ROUNDS = 5
-LEVELS = 127
+LEVELS = 15  # either side of zero; more would only make the file larger
 
 
 class Centres(NamedTuple):
@@ -29,6 +29,12 @@ def unit(vectors: NDArray[np.number]) -> Vectors:
     return rows
 
 
+def directions_of(vectors: Vectors) -> NDArray[np.int8]:
+    scaled = vectors * (LEVELS / np.abs(vectors).max(axis=1, keepdims=True))
+    directions: NDArray[np.int8] = np.rint(scaled, out=scaled).astype(np.int8)
+    return directions
+
+
 def centres_of(vectors: Vectors, together: bool) -> Centres:
     """By k-means, from evenly spaced examples, so that the result is always the same."""
     count = 1 if together else math.ceil(len(vectors) / EXAMPLES_A_CENTRE)
@@ -37,8 +43,7 @@ def centres_of(vectors: Vectors, together: bool) -> Centres:
         nearest = (vectors @ centres.T).argmax(axis=1)
         taken, members = np.unique(nearest, return_counts=True)
         centres = unit(np.array([vectors[nearest == each].sum(axis=0) for each in taken]))
-    scaled = LEVELS * centres / np.abs(centres).max(axis=1, keepdims=True)
-    return Centres(np.rint(scaled).astype(np.int8), members.astype(np.int32))
+    return Centres(directions_of(centres), members.astype(np.int32))
 
 
 def joined(parts: Sequence[Centres]) -> Centres:
@@ -49,7 +54,8 @@ def joined(parts: Sequence[Centres]) -> Centres:
 def encode_centres(by_key: Mapping[str, Centres]) -> bytes:
     sizes = np.array([len(each.members) for each in by_key.values()])
     keys = np.array(list(by_key), dtype="S")
-    return packed(keys=keys, sizes=sizes, **joined(list(by_key.values()))._asdict())
+    directions, members = joined(list(by_key.values()))
+    return packed(compress=True, keys=keys, sizes=sizes, directions=directions, members=members)
 
 
 def decode_centres(content: bytes) -> dict[str, Centres]:

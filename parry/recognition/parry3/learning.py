@@ -40,7 +40,7 @@ def encode_tables(
     worded: Mapping[str, Iterable[Words]], encoder: Encoder, together: bool = False
 ) -> dict[str, Centres]:
     """With `together`, each has one centre however many its texts."""
-    texts = [[" ".join(words) for words in examples] for examples in worded.values()]
+    texts = [[encoder.tokens(" ".join(words)) for words in own] for own in worded.values()]
     vectors = encoder.embed_all([text for own in texts for text in own])
     parts = np.split(vectors, np.cumsum(list(map(len, texts)))[:-1])
     return {key: centres_of(part, together) for key, part in zip(worded, parts, strict=True)}

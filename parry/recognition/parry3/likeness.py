@@ -9,7 +9,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from parry.case.meanings import broad
 from parry.language.lexicon import UNKNOWN, Lexicon
 from parry.language.phrases import Words
 from parry.recognition.adapter import Vectors, packed
@@ -58,10 +57,10 @@ def compile_likeness(
     centres: Mapping[str, Sequence[Centres]],
     lexicon: Lexicon,
 ) -> bytes:
-    """The labels are sorted so that the refinements of each meaning lie together."""
-    labels = sorted(centres, key=lambda label: (broad(label), label))
+    labels = sorted(centres)
     own = [joined(centres[label]) for label in labels]
     return packed(
+        False,
         labels=np.array(labels),
         starts=np.cumsum([0, *(len(each.members) for each in own[:-1])]),
         **joined(own)._asdict(),
@@ -90,6 +89,10 @@ class Likeness:
             self.words = dict(
                 zip(names, zip(arrays["rarity"].tolist(), spans, strict=True), strict=True)
             )
+
+    def middles(self) -> Vectors:
+        """One unit vector for each label."""
+        return unit(np.add.reduceat(self.centres * self.sizes[:, None], self.starts))
 
     def in_sense(self, vector: Vectors) -> Vectors:
         # Not `@`, whose pool of threads makes a turn four times slower on a busy machine.

@@ -1,126 +1,122 @@
-"""Weighing a clause in its scene: the entries within reach compete with the shared meanings.
+"""Weighing a clause in a conversation, where the scenes' entries compete with the shared meanings.
 
 Each rival has some signs, such as that its scene is in focus, and each sign adds to its log odds.
-`benchmarks/focus.py` fits how much, from live follow-ups whose right answers were labelled.
+`benchmarks/focus.py` fits how much, from live turns whose right answers were labelled.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from parry.case.meanings import FOLLOW_UP, lineage, topic_of
-from parry.case.schema import Scene
+from parry.case.meanings import FOLLOW_UP, topic_of, within
+from parry.case.subjects import Subjects
 from parry.language.forms import Clause
 from parry.language.words import plain_words
 from parry.recognition.adapter import Vectors
-from parry.recognition.context import IN_FOCUS, MENTIONED, Context
+from parry.recognition.context import Context
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.parry3.likeness import SENSE_WEIGHT, WORDS_WEIGHT, Likeness
+from parry.recognition.parry3.threads import Threads
 
-SHORT = 4  # words: so short a question seldom stands alone
+# There are odds for a subject that has threads, one that has only its scene, and no subject yet.
+THREADED, PLAIN, OPENING = "threaded", "plain", "opening"
 
-Rows = NDArray[np.intp]
-Signs = dict[str, Vectors | float]
-
-
-class Rivals(NamedTuple):
-    """Some rows of the entries or of the meanings, and each sign's value for them."""
-
-    rows: Rows
-    signs: Signs
-
-    def odds(self, weights: Mapping[str, float]) -> Vectors:
-        total = sum(weights[name] * value for name, value in self.signs.items())
-        return np.zeros(len(self.rows), dtype=np.float32) + total
+Signs = dict[str, Vectors]
 
 
-class Scenes:
+class Rivals:
+    """A row for each meaning, and then one for each entry."""
+
     def __init__(
         self,
         knowledge: Knowledge,
-        scenes: Mapping[str, Scene],
-        entries: Likeness,
-        labels: Sequence[str],
+        subjects: Subjects,
+        meanings: Likeness,
+        entries: Likeness | None,
+        threads: Threads | None,
     ) -> None:
-        self.entries, self.knowledge, self.labels = entries, knowledge, labels
-        grammar = knowledge.language.grammar
-        self.anaphors = frozenset((*grammar.pronouns, *grammar.anaphors))
-        own = {key: (name, entry) for name in scenes for key, entry in scenes[name].entries.items()}
-        self.meanings = [own[key][1].meaning for key in entries.labels]
-        by_scene = groupby(range(len(self.meanings)), lambda at: own[entries.labels[at]][0])
-        self.rows = {name: np.array(list(rows)) for name, rows in by_scene}
-        self.opening = opening_rows(scenes, labels)
-        self.follow_ups = [at for at, label in enumerate(labels) if topic_of(label) == FOLLOW_UP]
+        self.subjects, self.entries, self.threads = subjects, entries, threads
+        self.leans = knowledge.rules.leans
+        own = entries.labels if entries else []
+        self.labels = [*meanings.labels, *own]
+        self.meanings = [*meanings.labels, *(subjects.entries[key].meaning for key in own)]
+        self.rows = {label: row for row, label in enumerate(self.labels)}
+        self.is_entry = self.marking(own)
+        self.is_follow_up = self.marking(m for m in meanings.labels if topic_of(m) == FOLLOW_UP)
+        asides = knowledge.language.grammar.roles.asides
+        self.is_aside = self.marking(m for m in meanings.labels if within(m, asides))
+        self.in_scene: dict[str, list[int]] = {}
+        for row, label in enumerate(self.labels):
+            for scene in subjects.scenes_of(label):
+                self.in_scene.setdefault(scene, []).append(row)
+        self.of_scenes = lru_cache(16)(self.find_of_scenes)
 
-    def leaning(self, clause: Clause, context: Context) -> dict[str, float]:
-        """The signs that a clause depends on what came before it."""
-        return {
-            "pronoun": not self.anaphors.isdisjoint(clause.words),
-            "short": len(clause.words) <= SHORT,
-            "echo": not context.said.isdisjoint(self.knowledge.telling_roots(clause.words)),
-            "statement": not clause.asks,
+    def marking(self, labels: Iterable[str | None]) -> Vectors:
+        marks = np.zeros(len(self.labels), dtype=np.float32)
+        marks[[self.rows[label] for label in labels if label in self.rows]] = 1
+        return marks
+
+    def nearness(self, reach: Mapping[str, float]) -> Vectors:
+        """A meaning whose answer opens a scene is as near as that scene."""
+        near = np.zeros(len(self.labels), dtype=np.float32)
+        for scene in sorted(reach, key=reach.__getitem__):
+            near[self.in_scene.get(scene, [])] = reach[scene]
+        return near
+
+    def find_of_scenes(self, scenes: frozenset[str]) -> Vectors:
+        return self.nearness(dict.fromkeys(scenes, 1.0))
+
+    def of_entries(self, scores: Vectors) -> Vectors:
+        return np.concatenate([np.zeros(len(self.labels) - len(scores), np.float32), scores])
+
+    def kind(self, context: Context) -> str:
+        """Which odds apply. None do to a clause that is read alone."""
+        if self.threads and context.is_opening:
+            return OPENING
+        if self.threads and self.threads.follow(context.after):
+            return THREADED
+        return PLAIN if context.cue or context.named else ""
+
+    def barred(self, context: Context) -> Vectors:
+        """Only threads can lead to an entry whose scene is out of reach."""
+        barred = self.of_scenes(context.closed)
+        if self.kind(context) == PLAIN:
+            barred = np.maximum(barred, 1 - self.of_scenes(context.named.union(context.reach)))
+        return barred * self.is_entry
+
+    def signs(
+        self, clause: Clause, vector: Vectors, alone: Vectors, sure: str | None, context: Context
+    ) -> Signs:
+        """`alone` holds the meanings' log odds as if there were no conversation."""
+        near, named = self.nearness(context.reach), self.of_scenes(context.named)
+        leans = self.leans(clause)
+        placed = {
+            "near": near,
+            "in_reach": np.sign(near),
+            "named": named,
+            "leaned_on": near * leans,
+            "given": self.marking(context.given),
+            "just_given": self.marking(context.after),
         }
-
-    def of_scene(
-        self, name: str, leaning: Mapping[str, float], context: Context
-    ) -> dict[str, float]:
-        nearness = context.reach.get(name, 0.0)
-        in_focus = float(nearness == IN_FOCUS)
-        return {
-            "in_focus": in_focus,
-            "near": (1 - in_focus) * nearness / MENTIONED,
-            "named": name in context.named,
-            "passed_over": in_focus * bool(context.named and name not in context.named),
-            **{sign: nearness * value for sign, value in leaning.items()},
+        signs = {f"entry_{name}": sign * self.is_entry for name, sign in placed.items()}
+        signs |= {f"meaning_{name}": sign * (1 - self.is_entry) for name, sign in placed.items()}
+        is_sure = self.marking([sure]) * (1 - self.is_follow_up)
+        signs |= {
+            "meaning": np.concatenate([alone, self.is_entry[len(alone) :] * 0]),
+            "entry": self.is_entry,
+            "entry_unasked": self.is_entry * (not clause.asks),
+            "aside": self.is_aside * bool(clause.asks),
+            "aside_unasked": self.is_aside * (not clause.asks),
+            "sure": is_sure * (not leans),
+            "sure_but_leaning": is_sure * leans,
+            "follow_up": self.is_follow_up,
+            "follow_up_worded": self.marking(context.follow_ups),
         }
-
-    def entry_rivals(self, clause: Clause, vector: Vectors, context: Context) -> list[Rivals]:
-        leaning, entries = self.leaning(clause, context), self.entries
-        sense = SENSE_WEIGHT * entries.in_sense(vector)
-        words = WORDS_WEIGHT * entries.in_words(plain_words(clause.words))
-        prompted = WORDS_WEIGHT * entries.in_words(tuple(sorted(context.said)))
-        rivals = []
-        for name in sorted({*context.reach, *context.named} & self.rows.keys()):
-            rows = self.rows[name]
-            spent = [entries.labels[row] in context.spent for row in rows.tolist()]
-            signs: Signs = {"sense": sense[rows], "words": words[rows], "prompted": prompted[rows]}
-            signs |= {"spent": np.array(spent, dtype=np.float32), "base": 1.0}
-            signs |= self.of_scene(name, leaning, context)
-            rivals.append(Rivals(rows, {f"entry_{sign}": value for sign, value in signs.items()}))
-        return rivals
-
-    def meaning_rivals(self, clause: Clause, sure: str | None, context: Context) -> list[Rivals]:
-        """The meanings that gain or lose here. Their own answers are part of a scene as well."""
-        leaning, rivals, taken = self.leaning(clause, context), [], set[int]()
-        near = {*context.reach, *context.named} & self.opening.keys()
-        for name in sorted(near, key=lambda name: (-context.reach.get(name, MENTIONED), name)):
-            rows = [row for row in self.opening[name] if row not in taken]
-            taken.update(rows)
-            signs = self.of_scene(name, leaning, context).items()
-            rivals.append(
-                Rivals(np.array(rows, dtype=np.intp), {f"meaning_{n}": v for n, v in signs})
-            )
-        worded = np.array([self.labels[row] in context.follow_ups for row in self.follow_ups])
-        follow_up: Signs = {"worded": worded.astype(np.float32), "base": 1.0, **leaning}
-        rivals.append(
-            Rivals(np.array(self.follow_ups), {f"follow_up_{n}": v for n, v in follow_up.items()})
-        )
-        if sure and sure in self.labels and topic_of(sure) != FOLLOW_UP:
-            rivals.append(Rivals(np.array([self.labels.index(sure)]), {"sure_pattern": 1.0}))
-        return rivals
-
-
-def opening_rows(scenes: Mapping[str, Scene], labels: Sequence[str]) -> dict[str, list[int]]:
-    """For each scene, the meanings whose answers open it."""
-    listed: dict[str, list[str]] = {}
-    for name, scene in scenes.items():
-        for meaning in scene.opens:
-            listed.setdefault(meaning, []).append(name)
-    rows: dict[str, list[int]] = {}
-    for row, label in enumerate(labels):
-        for name in next(filter(None, map(listed.get, lineage(label))), ()):
-            rows.setdefault(name, []).append(row)
-    return rows
+        if self.entries:
+            words = WORDS_WEIGHT * self.entries.in_words(plain_words(clause.words))
+            signs["entry_words"] = self.of_entries(words)
+            signs["entry_sense"] = self.of_entries(SENSE_WEIGHT * self.entries.in_sense(vector))
+        if self.threads and self.kind(context) != PLAIN:
+            signs |= self.threads.signs(vector, context.after)
+        return signs
