@@ -137,12 +137,25 @@ class ClaimWords(Data, frozen=True):
     people: Texts
     pronouns: dict[str, Texts]
     acts: Texts
-    ongoing: str
+    active: Texts
+    turning: str
+    individuals: Texts
+    pointing: Texts
+    objects: Texts
+    indefinite: Texts
+    fresh: Texts
+    leaning: Texts
+    carried: Texts
+    talk: str
+    topics: str
+    light: str
+    present: Texts
     past: Texts
     past_ending: str
     idle: str
     same: dict[str, str]
     currency: str
+    out_of: str
     ranging: Wordings
     one: Texts
     lasting: Texts

@@ -86,6 +86,7 @@ class Claim(Data, frozen=True):
     ended: str = ""
     numbers: Texts = ()
     joins: bool = False
+    vague: bool = False
     about: str = ""
     finding: str = ""
 

@@ -5,18 +5,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from parry.case.language import ClaimWords
-from parry.language.amounts import Amount, AmountReader
-from parry.language.lexicon import Lexicon
-from parry.language.phrases import Phrases, Words, spell_out
+from parry.language import terms as t
+from parry.language.amounts import Amount
+from parry.language.phrases import Words
+from parry.language.terms import Run, TermReader, Token, unframed
 from parry.language.words import COMMA
 
-# The terms that the engine knows. language/claims.toml says which words stand for each.
-YOU, SOMEBODY, NOT, AND, OR, BE, BY, WITH = "you", "they", "not", "and", "or", "be", "by", "with"
-INTERVIEWER = "i"
-FRAME = "frame"  # "to sum up", "is that right"
-SAY = "say"  # a new subject may follow it: "you think your father drinks"
-NUMBER = "#"  # a part that holds a number and nothing else: "you are 40"
-GLUE = frozenset((NOT, BE, BY, WITH, SAY, FRAME))
+OR = t.OR
 MOST_WORDS = 300  # of a longer turn, the end is read
 
 
@@ -30,107 +25,139 @@ class Assertion:
     negated: bool = False
     framed: bool = False
     after: str = ""  # the comma or conjunction that it follows
+    run: Run = ()
+
+    @property
+    def presumed(self) -> set[str]:
+        """What it takes for granted: "your sister", "the voices"."""
+        order = [token.term for token in self.run if token.term]
+        return {term for before, term in pairwise(order) if before in (t.YOUR, t.THE)}
 
 
 class AssertionReader:
-    def __init__(self, words: ClaimWords, numbers: Mapping[str, int], lexicon: Lexicon) -> None:
-        self.words, self.lexicon = words, lexicon
-        self.amounts = AmountReader(words, numbers)
+    def __init__(self, words: ClaimWords, terms: TermReader) -> None:
+        self.words, self.terms = words, terms
         self.people, self.acts = frozenset(words.people), frozenset(words.acts)
-        listed = {"": words.idle, **{name: name for name in words.same if name.isalpha()}}
-        self.same = Phrases(
-            (lexicon.roots(phrase), terms)
-            for table in (listed, words.same)
-            for terms, phrases in table.items()
-            for each in phrases.split(COMMA)
-            for phrase in spell_out(each)
-        )
-
-    def terms_of(self, word: str) -> list[str]:
-        root = self.lexicon.root(word)
-        return self.same.labels.get((root,), root).split()
-
-    def tokens(self, words: Words) -> Iterator[tuple[str | Amount, Words]]:
-        """Each term or amount, with the words that it stands for."""
-        roots, at = self.lexicon.roots(words), 0
-        while at < len(words):
-            end, terms = self.same.at(roots, at) or (at + 1, roots[at])
-            if (amount := self.amounts.at(words, at)) and amount[0] >= end:
-                end = amount[0]
-                yield amount[1], words[at:end]
-            else:
-                yield from ((term, words[at:end]) for term in terms.split())
-            at = end
+        self.talk, self.topics = terms.of(words.talk), terms.of(words.topics)
 
     def read(self, sentences: list[Words], refers: Mapping[str, str]) -> list[Assertion]:
         """The parts of some sentences. `refers` says whom each pronoun stands for at first."""
-        stands_for = {
-            pronoun: term
-            for pronoun, who in refers.items()
-            for term, _ in self.tokens(tuple(who.lower().split()))
-            if isinstance(term, str) and term in self.words.pronouns.get(pronoun, ())
-        }
-        words = tuple(word for sentence in sentences for word in (*sentence, "."))
+        words = tuple(word for sentence in sentences for word in (*sentence, t.STOP))
+        runs = list(runs_of(self.resolved(words[-MOST_WORDS:], refers)))
         parts: list[Assertion] = []
-        run: list[tuple[str | Amount, Words]] = []
-        after = "."
-        for token, said in self.tokens(words[-MOST_WORDS:]):
-            if token == WITH and run and isinstance(run[-1][0], Amount):
-                token = AND  # "he is sixty with diabetes"
-            if token in (AND, OR, COMMA, "."):
-                if run:
-                    parts.append(self.part(run, parts[-1].subject if parts else YOU, after))
-                after, run = after if after == "." and not run else str(token), []
-                continue
-            if isinstance(token, str):
-                token = stands_for.get(token, token)
-                stands_for |= {p: token for p, who in self.words.pronouns.items() if token in who}
-            run.append((token, said))
+        subject, opens = t.YOU, False
+        for at, (after, whole) in enumerate(runs):
+            is_last = 0 < at == len(runs) - 1 and after in (COMMA, t.STOP, t.OR)
+            is_first = after == t.STOP and len(runs) > 1 and all(e.term != t.YOU for e in whole)
+            run, framed = unframed(whole, self.talk, is_first or is_last)
+            part = self.part(run, subject, t.STOP if opens else after)
+            is_yes = all(each.term in ("", t.YES) for each in whole)  # "Right, ..." only leads in
+            part.framed = framed and (is_last or not is_yes)
+            is_heading = framed or any(each.term == t.TOPIC for each in run)
+            is_plain = not (part.amounts or part.negated or any(e.term == t.YOU for e in run))
+            if is_heading and is_plain and part.terms - {t.YOU} <= self.topics:
+                part.terms = set()
+            parts.append(part)
+            subject, opens = part.subject, part.after == t.STOP and not part.terms
+        if parts and parts[-1].terms and runs[-1][1][-1].term == t.YES:
+            parts.append(Assertion(framed=True))
         spread_negation(parts)
+        for before, part in pairwise(parts):  # "you gave up the beer and the cigarettes"
+            if part.after == t.AND and len(part.terms) == 1 and t.THE in part.words[:1]:
+                part.terms |= before.terms.intersection(self.words.carried)
         return self.without_bare_subjects(parts)
 
-    def part(self, run: list[tuple[str | Amount, Words]], earlier: str, after: str) -> Assertion:
-        amounts = [token for token, _ in run if isinstance(token, Amount)]
-        order = [token if isinstance(token, str) else NUMBER for token, _ in run]
-        terms = {*order, *(each.measure for each in amounts)} - GLUE - {NUMBER, ""}
-        subject = self.subject_of(order, [said[0] for _, said in run])
+    def resolved(self, words: Words, refers: Mapping[str, str]) -> Iterator[Token]:
+        """The tokens, with each pronoun as the last person that it can stand for."""
+        pronouns = self.words.pronouns
+        stands_for = {
+            pronoun: token.term
+            for pronoun, who in refers.items()
+            for token in self.terms.tokens(tuple(who.lower().split()))
+            if token.term in pronouns.get(pronoun, ())
+        }
+        for token in self.terms.tokens(words):
+            if token.term in self.people:
+                if token.said[0] in self.words.pointing:
+                    token = token._replace(term=stands_for.get(token.term, token.term))
+                if token.term != t.SOMEBODY or token.said[-1] not in self.words.indefinite:
+                    stands_for |= {p: token.term for p, who in pronouns.items() if token.term in who}
+            yield token
+
+    def part(self, run: Run, earlier: str, after: str) -> Assertion:
+        amounts = [token.amount for token in run if token.amount]
+        order = [token.term for token in run]
+        terms = {*order, *(each.measure for each in amounts)} - t.GLUE - {t.NUMBER}
+        subject = self.subject_of([token for token in run if token.term])
+        terms |= {subject} & {t.YOU}
         if amounts and terms <= {subject}:
-            terms.add(NUMBER)
-        words = tuple(word for _, said in run for word in said)
-        negated = order.count(NOT) % 2 == 1
+            terms.add(t.NUMBER)
+        words = tuple(word for token in run for word in token.said)
+        negated = order.count(t.NOT) % 2 == 1
         return Assertion(
-            words, terms, amounts, subject or earlier, bool(subject), negated, FRAME in order, after
+            words, terms, amounts, subject or earlier, bool(subject), negated, False, after, run
         )
 
-    def subject_of(self, order: list[str], said: list[str]) -> str:
+    def subject_of(self, run: list[Token]) -> str:
         """Who does it: the one before an act, unless it is done to them, or else the first."""
+        order = [token.term for token in run]
         subject = nearest = before = ""
         begun = False
-        for at, term in enumerate(order):
-            if term in self.acts:
-                if before in (BE, SAY) and not said[at].endswith(self.words.ongoing):
-                    pairs = pairwise(order[at:])
-                    agents = (who for by, who in pairs if by == BY and who in self.people)
-                    return next(agents, SOMEBODY)
-                return nearest
-            is_lacking = order[at - 1 : at] == [NOT] and term not in (YOU, SOMEBODY)  # "no partner"
-            if term in self.people and before not in (WITH, BY) and not is_lacking:
-                starts_afresh = before == SAY or order[at + 1 : at + 2] == [BE]
-                # "You" after the verb is its object, as in "and tapping your phone".
-                if starts_afresh or not (subject or (term == YOU and begun)):
+        for at, (term, said, _) in enumerate(run):
+            following = order[at + 1] if at + 1 < len(order) else ""
+            if term in self.acts and before not in (t.YOUR, t.THE):
+                rest = (each for each in order[at:] if each not in (t.YOUR, t.THE))
+                agents = [who for by, who in pairwise(rest) if by == t.BY and who in self.people]
+                is_passive = before in (t.BE, t.SAY) and not said[0].endswith(self.words.active)
+                return agents[0] if agents else t.SOMEBODY if is_passive else nearest or subject
+            is_lacking = order[at - 1 : at] == [t.NOT] and said[0] != run[at - 1].said[0]
+            is_object = said[0] in self.words.objects or before in (t.WITH, t.BY)
+            if term in self.people and not is_object and (term == t.YOU or not is_lacking):
+                if not (begun or subject) or before == t.SAY or following == t.BE:
                     subject = term
                 nearest = term
-            begun = begun or term not in GLUE
-            before = before if term == NOT else term
+            elif term == t.YOUR and following not in self.people and not (begun or subject):
+                subject = t.YOU
+            begun = begun or (term not in t.GLUE and term != t.NUMBER)
+            is_article = term in (t.YOUR, t.THE) and following in self.people
+            before = before if term in (t.NOT, t.EVER) or is_article else term
         return subject
 
     def without_bare_subjects(self, parts: list[Assertion]) -> list[Assertion]:
-        """In "your father, who drinks", the first part only says whom the next is about."""
+        """In "it was your father who drank", the first part only says whom the next is about."""
         for part, following in pairwise(parts):
-            leads_on = following.after == COMMA and not following.names_subject
-            if part.terms <= self.people and leads_on:
-                following.names_subject, part.terms = part.names_subject, set()
+            is_bare = len(part.terms) == 1 and part.terms <= self.people
+            if is_bare and following.after in (COMMA, t.WHO) and not following.names_subject:
+                if part.negated and following.after == COMMA:
+                    continue  # "no girlfriend, no children"
+                following.subject, following.names_subject = part.terms.pop(), True
+                following.negated ^= part.negated
+                following.after, part.negated = part.after, False
+        for part, following in pairwise(parts):
+            if following.after == t.WHO and not following.names_subject:
+                people = [each.term for each in part.run if each.term in self.people - {t.YOU}]
+                following.subject = people[-1] if people else part.subject
+            elif not following.names_subject:
+                following.subject = part.subject or following.subject
         return parts
+
+
+def runs_of(tokens: Iterator[Token]) -> Iterator[tuple[str, Run]]:
+    """Each stretch between commas and conjunctions, with the one that it follows."""
+    run: list[Token] = []
+    after = t.STOP
+    for token in tokens:
+        order = [each.term for each in run if each.term]
+        is_with = token.term == t.WITH and order[-1:] == [t.NUMBER]  # "sixty with diabetes"
+        is_next = token.term == t.NOT and t.NOT in order[:-1]  # "no pets no children"
+        if token.term in t.BREAKS or is_with or is_next:
+            if order:
+                yield after, tuple(run)
+            if order or after != t.STOP:
+                after = token.term if token.term in t.BREAKS else t.AND
+            run = [token] if is_next else []
+        else:
+            run.append(token)
 
 
 def spread_negation(parts: list[Assertion]) -> None:

@@ -1,9 +1,9 @@
 """Checking what the interviewer states: a false part is put right, and only a true whole agreed."""
 
 from parry.case.meanings import within
-from parry.language.assertions import INTERVIEWER, OR, YOU
-from parry.language.forms import LONGEST_FRAGMENT, Clause
-from parry.language.words import COMMA
+from parry.language.assertions import Assertion
+from parry.language.forms import CLOSED, LONGEST_FRAGMENT, Clause
+from parry.language.terms import INTERVIEWER, OR, YOU
 from parry.mind.answers import answer, give_facts
 from parry.mind.moment import Moment
 from parry.mind.truth import Judged, Truth
@@ -38,17 +38,6 @@ def is_factual(judged: list[Judged]) -> bool:
     return bool(having(judged, Truth.NOT_SO)) or not having(judged, Truth.UNSURE)
 
 
-def relevant(moment: Moment, judged: list[Judged]) -> list[Judged]:
-    """Each part with only those of its claims that speak to it, if it has any."""
-    speaks_to, kept = moment.repertoire.checker.speaks_to, []
-    for each in judged:
-        is_bare = each.part.after and len(each.part.terms - {YOU}) < 2  # "..., nine of them"
-        is_plain = each.doubted or (each.whole and not is_bare)
-        if claims := tuple(c for c in each.claims if is_plain or speaks_to(c, each.part)):
-            kept.append(each._replace(claims=claims))
-    return kept
-
-
 def verdict_on_summary(moment: Moment, judged: list[Judged]) -> str:
     voice = moment.voice
     moment.decided.response = CHECK_SUMMARY
@@ -56,8 +45,8 @@ def verdict_on_summary(moment: Moment, judged: list[Judged]) -> str:
     # A number, or one more of a list, may belong to another part than the one it was read with.
     if sure := [e for e in wrong if len(judged) == 1 or not (e.by_number or e.part.after == OR)]:
         return join(moment.say(voice.summary_wrong), give_facts(moment, sure + doubted(judged)))
-    if unsure := wrong + sorted(having(judged, Truth.UNSURE), key=lambda each: not each.doubted):
-        if facts := give_facts(moment, relevant(moment, unsure)):
+    if unsure := wrong + doubted(judged) or having(judged, Truth.UNSURE):
+        if facts := give_facts(moment, [each for each in unsure if each.claims]):
             return join(moment.say(voice.summary_restated), facts)
         return moment.say(voice.summary_unsure)
     if not having(judged, Truth.SO):
@@ -67,42 +56,46 @@ def verdict_on_summary(moment: Moment, judged: list[Judged]) -> str:
     return moment.say(voice.summary_right)
 
 
-def is_question(moment: Moment, clause: Clause) -> bool:
+def is_question(moment: Moment, clause: Clause, parts: list[Assertion]) -> bool:
     """Whether it is built as one. "So you live alone?" is a statement, put up for checking."""
     rules, words = moment.repertoire.knowledge.rules, clause.words
     is_polite = bool(rules.politeness.at(words, 0))
-    if not clause.asks or (moment.text.rstrip().endswith(".") and not is_polite):
+    if not clause.asks or (parts[-1].framed and parts[-1].after):
+        return False
+    if moment.text.rstrip().endswith(".") and not is_polite:
         return False
     is_sentence = len(words) > LONGEST_FRAGMENT and not rules.statements.at(words, 0)
-    if is_sentence and len(moment.heard.clauses) > 1 and INTERVIEWER not in words:
+    is_led = sum(not each.lead_in for each in moment.heard.clauses) > 1
+    if is_sentence and is_led and INTERVIEWER not in words and not any(p.framed for p in parts):
         return True  # "You get headaches. Has a doctor seen to them?"
-    starts = (0, *(at + 1 for at, word in enumerate(words) if word == COMMA))
-    opens = is_polite or any(rules.openers.at(words, at) for at in starts)
-    return opens and not any(part.framed for part in parts_of(moment, [words])[-1:])
+    starts = (0, *(at + 1 for at, word in enumerate(words) if word in rules.list_marks))
+    starts += tuple(at + 1 for at, word in enumerate(words) if word in rules.connectives)
+    opened = [at for at in starts if rules.openers.at(words, at)]
+    is_relative = clause.asks not in CLOSED and 0 not in opened and any(p.framed for p in parts)
+    is_framed = any(part.framed for part in parts_of(moment, [words])[:1]) and opened in ([], [0])
+    return (is_polite or bool(opened)) and not is_framed and not is_relative
 
 
 def check_statements(moment: Moment, main: Reading) -> str:
     """The reply to a turn that states facts, whatever meaning it was given. Most turns get none."""
     roles, heard = moment.roles, moment.heard
-    if main.meaning in roles.summaries or within(main.meaning, roles.tasks) or not heard.clauses:
+    if within(main.meaning, roles.tasks) or not heard.clauses:
         return ""
-    is_tag = within(heard.readings[-1].meaning, (*roles.tags, *roles.summaries))
-    if is_question(moment, heard.clauses[-1]) and not is_tag:
-        return ""  # any statement only leads up to the question
     parts = assertions_in(moment, moment.text)
+    if not parts or is_question(moment, heard.clauses[-1], parts):
+        return ""  # any statement only leads up to the question
     judged = judge(moment, parts)
     is_framed = any(part.framed for part in parts)
-    is_framed = is_framed or any(each.meaning in roles.summaries for each in heard.readings)
     contends = any(within(each.meaning, roles.contending) for each in heard.readings)
     wrong = having(judged, Truth.NOT_SO) + doubted(judged)
     if contends and not is_framed and not having(judged[:1], Truth.SO):
         return ""
-    if parts and within(main.meaning, roles.assenting) and not is_framed:
+    if within(main.meaning, roles.assenting) and not is_framed:
         # Sympathy is accepted, unless it is for something that is not so.
         if wrong:
             return verdict_on_summary(moment, wrong)
         is_sympathy = within(main.meaning, roles.telling) and not parts[0].names_subject
-        if is_sympathy or len(judged) < 2 or not all(each.whole for each in judged):
+        if is_sympathy or not all(each.whole for each in judged):
             return ""
     if main.trace.entry and wrong and all(each.by_number for each in wrong) and not is_framed:
         return ""  # "after that one" holds no number, and the scene has the very answer
@@ -110,12 +103,20 @@ def check_statements(moment: Moment, main: Reading) -> str:
 
 
 def is_summary(moment: Moment, judged: list[Judged], is_framed: bool) -> bool:
-    """Several facts in one turn are a summary, and so is one that has no answer of its own."""
-    meaning = moment.heard.main.meaning if moment.heard.main else None
+    """Several facts are a summary. One is so if it is put up for checking, or is false."""
     facts = [each for each in judged if each.claims and each.part.subject != INTERVIEWER]
     followed = [each for each in facts if each.whole or each.doubted]
-    if not any(each.part.names_subject or YOU in each.part.terms for each in facts):
-        return False
+    is_asked = moment.text.rstrip().endswith("?")
+    is_stated = any(each.part.names_subject or YOU in each.part.terms for each in facts)
+    if not facts or (is_framed and (followed or len(judged) > 1 or is_stated)):
+        return bool(facts)
     if len(judged) > 1:
-        return is_framed or len(facts) + len(followed) >= max(len(judged), 2)
-    return bool(followed) and (not meaning or within(meaning, moment.roles.vague))
+        is_list = any(each.part.after == OR and not each.part.negated for each in judged)
+        if is_asked and (is_list or not is_stated):
+            return not is_list and len(followed) > 1
+        return bool(followed) and len(facts) + len(followed) >= len(judged) or len(facts) > 1 > is_asked
+    if is_asked or not is_stated:
+        return False
+    # While a subject is in hand, a true remark on it is a reflection, and has its own answer.
+    is_false = facts[0].truth is Truth.NOT_SO or facts[0].doubted
+    return is_false or (bool(facts[0].found) and not moment.focus.subject)

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from parry.case.data import Texts
 from parry.case.meanings import within
 from parry.language.amounts import figures_spelled
-from parry.language.assertions import YOU, Assertion
+from parry.language.assertions import Assertion
 from parry.language.forms import CLOSED
 from parry.language.phrases import Words
+from parry.language.terms import YOU
+from parry.mind.ellipsis import Weigher
 from parry.mind.moment import Moment
-from parry.mind.truth import Judged, Truth, weigh_all
+from parry.mind.truth import Judged, Truth
 from parry.records.reading import DOUBTFUL, Reading
 
 YES = "yes"
@@ -51,11 +53,14 @@ def judge(moment: Moment, parts: list[Assertion]) -> list[Judged]:
         guesses = judged.truth is Truth.SO and not may_confirm(moment, judged.part.words)
         is_doubted = judged.truth is Truth.NOT_SO or judged.doubted
         is_refuted = is_doubted and shown[:1] == judged.claims[:1]
+        if shown and shown != judged.claims and not (judged.whole or is_refuted):
+            return judged._replace(claims=shown, doubted=False)
         if guesses or (shown != judged.claims and not is_refuted):
             return judged._replace(truth=Truth.KEPT)
         return judged
 
-    return list(map(as_shown, weigh_all(moment.repertoire.checker, parts, moment.wording.slots)))
+    weigher = Weigher(moment.repertoire.checker, moment.wording.slots)
+    return list(map(as_shown, weigher.weigh_all(parts)))
 
 
 def may_confirm(moment: Moment, words: Words) -> bool:
@@ -83,7 +88,7 @@ def is_plain(moment: Moment, reading: Reading, meaning: str, cued: Iterable[str]
         return False  # cues cannot tell who did it to whom
     words = knowledge.language.claims
     left = tuple(root for root in knowledge.lexicon.roots(reading.words) if root not in cued)
-    if any(reader.amounts.at(left, at) for at in range(len(left))):
+    if any(reader.terms.amounts.at(left, at) for at in range(len(left))):
         return False
     usual = {*knowledge.compiled.usual_words.get(meaning, "").split(), *words.little}
     return all(root in usual and root not in words.qualifiers for root in left)
