@@ -145,6 +145,8 @@ class ClaimWords(Data, frozen=True):
     indefinite: Texts
     fresh: Texts
     leaning: Texts
+    anaphors: Texts
+    lacking: Texts
     carried: Texts
     talk: str
     topics: str

@@ -79,7 +79,9 @@ class AmountReader:
         if vague := self.vague.at(words, at):
             end, (least, most) = vague[0], self.words.vague[vague[1]]
             size = self.numbers.get(words[end], 1) if end < len(words) else 1
-            return (end + 1, least * size, most * size) if size in MULTIPLIERS else (end, least, most)
+            return (
+                (end + 1, least * size, most * size) if size in MULTIPLIERS else (end, least, most)
+            )
         if first := self.number(words, at):
             end, least = first
             ranges = end < len(words) and words[end] in self.words.ranging

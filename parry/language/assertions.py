@@ -12,6 +12,7 @@ from parry.language.terms import Run, TermReader, Token, unframed
 from parry.language.words import COMMA
 
 OR = t.OR
+SHORTEST_TAGGED = 6
 MOST_WORDS = 300  # of a longer turn, the end is read
 
 
@@ -43,23 +44,24 @@ class AssertionReader:
     def read(self, sentences: list[Words], refers: Mapping[str, str]) -> list[Assertion]:
         """The parts of some sentences. `refers` says whom each pronoun stands for at first."""
         words = tuple(word for sentence in sentences for word in (*sentence, t.STOP))
-        runs = list(runs_of(self.resolved(words[-MOST_WORDS:], refers)))
+        runs = list(runs_of(self.resolved(words[-MOST_WORDS:], refers), self.words.lacking))
         parts: list[Assertion] = []
         subject, opens = t.YOU, False
         for at, (after, whole) in enumerate(runs):
-            is_last = 0 < at == len(runs) - 1 and after in (COMMA, t.STOP, t.OR)
+            is_last = 0 < at == len(runs) - 1 and after in (COMMA, t.STOP)
             is_first = after == t.STOP and len(runs) > 1 and all(e.term != t.YOU for e in whole)
             run, framed = unframed(whole, self.talk, is_first or is_last)
             part = self.part(run, subject, t.STOP if opens else after)
-            is_yes = all(each.term in ("", t.YES) for each in whole)  # "Right, ..." only leads in
-            part.framed = framed and (is_last or not is_yes)
+            is_own = any(each.term in (t.FRAME, t.INTERVIEWER) for each in whole)
+            part.framed = framed and (is_last or is_own)  # "Right, ..." only leads in
             is_heading = framed or any(each.term == t.TOPIC for each in run)
             is_plain = not (part.amounts or part.negated or any(e.term == t.YOU for e in run))
             if is_heading and is_plain and part.terms - {t.YOU} <= self.topics:
                 part.terms = set()
             parts.append(part)
             subject, opens = part.subject, part.after == t.STOP and not part.terms
-        if parts and parts[-1].terms and runs[-1][1][-1].term == t.YES:
+        is_long = len(words) > SHORTEST_TAGGED  # "Sleeping all right?" has no tag
+        if is_long and parts and parts[-1].terms and runs[-1][1][-1].term == t.YES:
             parts.append(Assertion(framed=True))
         spread_negation(parts)
         for before, part in pairwise(parts):  # "you gave up the beer and the cigarettes"
@@ -81,7 +83,9 @@ class AssertionReader:
                 if token.said[0] in self.words.pointing:
                     token = token._replace(term=stands_for.get(token.term, token.term))
                 if token.term != t.SOMEBODY or token.said[-1] not in self.words.indefinite:
-                    stands_for |= {p: token.term for p, who in pronouns.items() if token.term in who}
+                    stands_for |= {
+                        p: token.term for p, who in pronouns.items() if token.term in who
+                    }
             yield token
 
     def part(self, run: Run, earlier: str, after: str) -> Assertion:
@@ -142,7 +146,7 @@ class AssertionReader:
         return parts
 
 
-def runs_of(tokens: Iterator[Token]) -> Iterator[tuple[str, Run]]:
+def runs_of(tokens: Iterator[Token], lacking: Words) -> Iterator[tuple[str, Run]]:
     """Each stretch between commas and conjunctions, with the one that it follows."""
     run: list[Token] = []
     after = t.STOP
@@ -150,6 +154,8 @@ def runs_of(tokens: Iterator[Token]) -> Iterator[tuple[str, Run]]:
         order = [each.term for each in run if each.term]
         is_with = token.term == t.WITH and order[-1:] == [t.NUMBER]  # "sixty with diabetes"
         is_next = token.term == t.NOT and t.NOT in order[:-1]  # "no pets no children"
+        if token.said[0] in lacking and token.term == t.NOT and run and run[-1].term:
+            is_next = is_next or (len(set(order) - t.GLUE) > 1 and t.YOU not in order)
         if token.term in t.BREAKS or is_with or is_next:
             if order:
                 yield after, tuple(run)
@@ -163,7 +169,7 @@ def runs_of(tokens: Iterator[Token]) -> Iterator[tuple[str, Run]]:
 def spread_negation(parts: list[Assertion]) -> None:
     """ "You do not drink, smoke or bet" denies all three."""
     for at, part in enumerate(parts):
-        if part.after != OR or part.negated:
+        if part.negated or part.after != OR:
             continue
         start = at - 1
         while start > 0 and parts[start].after in (COMMA, OR) and not parts[start].negated:

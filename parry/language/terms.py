@@ -1,5 +1,6 @@
 """Words as the terms of a claim, and the talk around a summary that asserts nothing."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ NUMBER = "#"  # a part that holds a number and nothing else: "you are 40"
 GLUE = frozenset(("", NOT, BE, BY, WITH, SAY, FRAME, TOPIC, YES, YOUR, THE))
 BREAKS = frozenset((AND, OR, WHO, COMMA, STOP))
 GOES_ON = "+"  # in the table, it marks the start of a longer phrase
+AS_TYPED = "="  # and this an inflected one
 
 
 class Token(NamedTuple):
@@ -33,13 +35,20 @@ Run = tuple[Token, ...]  # the tokens between two breaks
 
 def term_table(words: ClaimWords, lexicon: Lexicon) -> dict[str, str]:
     """The terms of each listed phrase, by its roots. It is flat, so that it loads quickly."""
-    table = {}
+    table: dict[str, str] = {}
+    plain = set()
     listed = {"": words.idle, **{name: name for name in words.same if name.isalpha()}}
     for terms, phrases in (*listed.items(), *words.same.items()):
         for phrase in (spelled for each in phrases.split(COMMA) for spelled in spell_out(each)):
             roots = lexicon.roots(phrase)
             table |= {" ".join(roots[:end]) + GOES_ON: "" for end in range(1, len(roots))}
-            table[" ".join(roots)] = terms
+            key = " ".join(roots)
+            if phrase == roots:
+                plain.add(key)
+            if phrase == roots or key not in plain:
+                table[key] = terms
+            if phrase != roots:  # "troubled" is not "trouble"
+                table[AS_TYPED + " ".join(phrase)] = terms
     return table
 
 
@@ -49,15 +58,18 @@ class TermReader:
 
     def of(self, words: str) -> frozenset[str]:
         """The terms of some single words."""
-        roots = map(self.lexicon.root, words.replace("|", " ").split())
-        return frozenset(t for root in roots for t in self.table.get(root, root).split()) - GLUE
+        found = (
+            self.phrase_at((w,), (self.lexicon.root(w),), 0) for w in re.split(r"[|\s]", words) if w
+        )
+        return frozenset(term for _, terms in found for term in terms.split()) - GLUE
 
-    def phrase_at(self, roots: Words, start: int) -> tuple[int, str]:
+    def phrase_at(self, words: Words, roots: Words, start: int) -> tuple[int, str]:
         """The end and the terms of the longest phrase that starts here."""
         found = start + 1, roots[start]
         for end in range(start + 1, len(roots) + 1):
             phrase = " ".join(roots[start:end])
-            found = (end, self.table[phrase]) if phrase in self.table else found
+            terms = self.table.get(AS_TYPED + " ".join(words[start:end]), self.table.get(phrase))
+            found = found if terms is None else (end, terms)
             if phrase + GOES_ON not in self.table:
                 break
         return found
@@ -65,7 +77,7 @@ class TermReader:
     def tokens(self, words: Words) -> Iterator[Token]:
         roots, at = self.lexicon.roots(words), 0
         while at < len(words):
-            end, terms = self.phrase_at(roots, at)
+            end, terms = self.phrase_at(words, roots, at)
             if (amount := self.amounts.at(words, at)) and amount[0] >= end:
                 end = amount[0]
                 yield Token(NUMBER, words[at:end], amount[1])

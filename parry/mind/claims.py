@@ -99,7 +99,10 @@ class Compiler:
         for slots in variants:
             so = [self.filled(wording, slots) for wording in claim.so]
             not_so = [*claim.not_so, *(wording for wording in others if wording not in so)]
-            true, false = [self.pattern(w, True) for w in so], [self.pattern(w, False) for w in not_so]
+            true, false = (
+                [self.pattern(w, True) for w in so],
+                [self.pattern(w, False) for w in not_so],
+            )
             numbers = (figures_spelled(fill(each, slots), self.words) for each in claim.numbers)
             found = (self.terms.amounts.at(tuple(each.lower().split()), 0) for each in numbers)
             amounts = tuple(each[1] for each in found if each)
@@ -110,7 +113,9 @@ class Compiler:
             patterns = tuple(each for each in (*true, *false) if each.slots)
             keys = Terms().union(*(slot for each in patterns for slot in each.slots))
             said = (part.terms for each in self.parts(fill(claim.say[0], slots)) for part in each)
-            yield Entry(name, dict(slots), patterns, vocabulary, keys, Terms().union(*said), amounts)
+            yield Entry(
+                name, dict(slots), patterns, vocabulary, keys, Terms().union(*said), amounts
+            )
 
     def sheet(self) -> Iterator[str]:
         case = self.case
@@ -139,13 +144,17 @@ class Checker:
         grammar = knowledge.language.grammar
         sources = (case.revision, words, case.claims, case.facts, case.findings, grammar)
         key = fingerprint([msgspec.msgpack.encode(sources), Path(__file__).read_bytes()])
-        stored = cached("claims", cache_key(key), lambda: Compiler(case, words, knowledge).book(), 16)
+        stored = cached(
+            "claims", cache_key(key), lambda: Compiler(case, words, knowledge).book(), 16
+        )
         self.book = msgspec.msgpack.decode(stored, type=Book)
         self.reader = reader_of(self.book.table, words, knowledge)
         self.entry = cache(lambda at: msgspec.msgpack.decode(self.book.entries[at], type=Entry))
         self.terms_of = self.reader.terms.of
         self.light = self.terms_of(words.light)
-        self.qualifiers = self.terms_of(f"{' '.join(words.qualifiers)} {words.turning}") - self.light
+        self.qualifiers = (
+            self.terms_of(f"{' '.join(words.qualifiers)} {words.turning}") - self.light
+        )
         self.decisive = self.reader.people | self.reader.acts | self.qualifiers
 
     def touching(self, terms: set[str], slots: Mapping[str, str]) -> list[Entry]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from parry.case.meanings import topic_of
 from parry.case.schema import Claim
 from parry.language import terms as t
 from parry.language.assertions import Assertion
@@ -64,7 +65,9 @@ class Weigher:
         for at in range(1, len(run)):
             is_with = run[at].term == t.WITH
             abuts = run[at - 1].term not in t.GLUE and run[at].term not in t.GLUE - {t.NOT}
-            if not is_with and (not abuts or part.names_subject or run[at].said == run[at - 1].said):
+            if not is_with and (
+                not abuts or part.names_subject or run[at].said == run[at - 1].said
+            ):
                 continue
             first = reader.part(run[:at], part.subject, part.after)
             second = reader.part(run[at:], first.subject, t.AND)
@@ -104,7 +107,8 @@ class Weigher:
         is_lone = all(len(each.terms) < 2 for each in judged.found) and not part.names_subject
         # "The fight, at the track" does not just say that he went to the track.
         leans = part.after == COMMA and is_lone and part.words[0] in self.checker.words.leaning
-        if not beside or (judged.whole and not (is_vague or leans)):
+        is_item = part.after == t.OR and judged.truth is Truth.NOT_SO  # "not your mother or work"
+        if not beside or (judged.whole and not (is_vague or leans or is_item)):
             return judged
         if judged.truth is Truth.SO and t.NUMBER in part.terms and not leans:
             return judged
@@ -127,6 +131,8 @@ class Weigher:
         is_fragment = not part.negated and (not part.names_subject or bool(part.amounts))
         is_same = part.subject in (near.part.subject, *near.found[0].entry.vocabulary)
         adds = is_fragment and is_same and own.isdisjoint(checker.reader.acts)
+        is_person = bool(own) and own <= checker.reader.people and part.after != COMMA
+        adds = adds and not is_person
         if adds and (not near.part.negated or part.after == COMMA or not own - checker.light):
             found = [Match(each.claim, each.entry, AFFIRMED) for each in near.found]
             bare = replace(part, terms=part.terms - {t.NUMBER}, words=part.words + near.part.words)
@@ -150,6 +156,9 @@ class Weigher:
         rarity = {e: math.log(len(book.entries) / len(book.index.get(e, " "))) for e in terms}
         near = [each.found[0].entry for each in beside[:1]]
         is_fragment = not part.names_subject or not terms & book.index.keys()
+        points_back = not part.names_subject and part.words[0] in checker.words.anaphors
+        pull = 2 * NEAR_ENOUGH if points_back else NEAR_ENOUGH if is_fragment else 1
+        topics = {topic_of(each.claims[0].about) for each in beside if each.claims[0].about}
 
         def nearness(entry: Entry) -> float:
             subjects = {who for each in entry.patterns for who in each.subjects or [t.YOU]}
@@ -162,7 +171,7 @@ class Weigher:
             is_held = any(each.entry is entry for each in judged.found)
             counts = any(a.is_like(fact) for a in part.amounts for fact in entry.amounts)
             score = shared + 2 * bool(kinds - {""}) + 2 * is_held + counts
-            score += (entry in near) * (NEAR_ENOUGH if is_fragment else 1)
+            score += pull * (entry in near) + (topic_of(checker.claims[entry.name].about) in topics)
             fits = part.subject in subjects | entry.said or not part.names_subject
             is_kept = bool(checker.claims[entry.name].finding) and not is_held
             return 0 if is_kept else score * (1 if fits else 0.6)

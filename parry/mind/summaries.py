@@ -1,9 +1,9 @@
 """Checking what the interviewer states: a false part is put right, and only a true whole agreed."""
 
 from parry.case.meanings import within
-from parry.language.assertions import Assertion
-from parry.language.forms import CLOSED, LONGEST_FRAGMENT, Clause
-from parry.language.terms import INTERVIEWER, OR, YOU
+from parry.language.forms import LONGEST_FRAGMENT, Clause
+from parry.language.terms import FRAME, INTERVIEWER, OR, YOU
+from parry.language.words import COMMA
 from parry.mind.answers import answer, give_facts
 from parry.mind.moment import Moment
 from parry.mind.truth import Judged, Truth
@@ -25,6 +25,11 @@ def doubted(judged: list[Judged]) -> list[Judged]:
 def check_summary(moment: Moment, reading: Reading) -> str:
     """A bare "have I got that right?" asks about the turn before."""
     judged = judge(moment, assertions_in(moment, moment.text))
+    if judged and all(
+        each.part.terms <= moment.repertoire.checker.reader.people for each in judged
+    ):
+        moment.decided.response = answer.__name__  # "Was he right?" sums nothing up
+        return answer(moment, reading)
     is_reflection = within(reading.meaning, moment.roles.reflections)
     if not judged or (is_reflection and not is_factual(judged)):
         earlier = [] if judged else judge(moment, assertions_in(moment, moment.memory.last_text))
@@ -56,24 +61,28 @@ def verdict_on_summary(moment: Moment, judged: list[Judged]) -> str:
     return moment.say(voice.summary_right)
 
 
-def is_question(moment: Moment, clause: Clause, parts: list[Assertion]) -> bool:
+def is_question(moment: Moment, clause: Clause) -> bool:
     """Whether it is built as one. "So you live alone?" is a statement, put up for checking."""
     rules, words = moment.repertoire.knowledge.rules, clause.words
     is_polite = bool(rules.politeness.at(words, 0))
-    if not clause.asks or (parts[-1].framed and parts[-1].after):
+    if not clause.asks or (moment.text.rstrip().endswith(".") and not is_polite):
         return False
-    if moment.text.rstrip().endswith(".") and not is_polite:
-        return False
+    parts = parts_of(moment, [words])
+    is_framed = any(part.framed for part in parts)
+    if is_framed and not any(part.terms for part in parts):
+        return False  # "Have I got that right?"
     is_sentence = len(words) > LONGEST_FRAGMENT and not rules.statements.at(words, 0)
     is_led = sum(not each.lead_in for each in moment.heard.clauses) > 1
-    if is_sentence and is_led and INTERVIEWER not in words and not any(p.framed for p in parts):
+    if is_sentence and is_led and INTERVIEWER not in words and not is_framed:
         return True  # "You get headaches. Has a doctor seen to them?"
-    starts = (0, *(at + 1 for at, word in enumerate(words) if word in rules.list_marks))
-    starts += tuple(at + 1 for at, word in enumerate(words) if word in rules.connectives)
-    opened = [at for at in starts if rules.openers.at(words, at)]
-    is_relative = clause.asks not in CLOSED and 0 not in opened and any(p.framed for p in parts)
-    is_framed = any(part.framed for part in parts_of(moment, [words])[:1]) and opened in ([], [0])
-    return (is_polite or bool(opened)) and not is_framed and not is_relative
+    first = next(moment.repertoire.checker.reader.terms.tokens(words))
+    leads_in = first.term == FRAME or (is_framed and not parts[0].terms and COMMA in words)
+    if (is_polite or rules.openers.at(words, 0)) and not leads_in:
+        return True
+    later = (words[at + 1 :] for at, word in enumerate(words) if word in rules.connectives)
+    asked = (rest for rest in later if rules.openers.at(rest, 0))
+    is_tagged = is_framed and parts[-1].framed
+    return not is_tagged and any(part.terms for rest in asked for part in parts_of(moment, [rest]))
 
 
 def check_statements(moment: Moment, main: Reading) -> str:
@@ -81,23 +90,25 @@ def check_statements(moment: Moment, main: Reading) -> str:
     roles, heard = moment.roles, moment.heard
     if within(main.meaning, roles.tasks) or not heard.clauses:
         return ""
-    parts = assertions_in(moment, moment.text)
-    if not parts or is_question(moment, heard.clauses[-1], parts):
+    if is_question(moment, heard.clauses[-1]):
         return ""  # any statement only leads up to the question
+    parts = assertions_in(moment, moment.text)
     judged = judge(moment, parts)
     is_framed = any(part.framed for part in parts)
     contends = any(within(each.meaning, roles.contending) for each in heard.readings)
     wrong = having(judged, Truth.NOT_SO) + doubted(judged)
     if contends and not is_framed and not having(judged[:1], Truth.SO):
         return ""
-    if within(main.meaning, roles.assenting) and not is_framed:
+    if parts and within(main.meaning, roles.assenting) and not is_framed:
         # Sympathy is accepted, unless it is for something that is not so.
         if wrong:
             return verdict_on_summary(moment, wrong)
         is_sympathy = within(main.meaning, roles.telling) and not parts[0].names_subject
+        is_sympathy = is_sympathy or (len(judged) < 2 and within(main.meaning, roles.telling))
         if is_sympathy or not all(each.whole for each in judged):
             return ""
-    if main.trace.entry and wrong and all(each.by_number for each in wrong) and not is_framed:
+    is_brief = len(judged) == 1 and bool(main.trace.entry) and not is_framed
+    if is_brief and wrong and wrong[0].by_number and moment.focus.subject:
         return ""  # "after that one" holds no number, and the scene has the very answer
     return verdict_on_summary(moment, judged) if is_summary(moment, judged, is_framed) else ""
 
@@ -114,8 +125,11 @@ def is_summary(moment: Moment, judged: list[Judged], is_framed: bool) -> bool:
         is_list = any(each.part.after == OR and not each.part.negated for each in judged)
         if is_asked and (is_list or not is_stated):
             return not is_list and len(followed) > 1
-        return bool(followed) and len(facts) + len(followed) >= len(judged) or len(facts) > 1 > is_asked
-    if is_asked or not is_stated:
+        return len(facts) + len(followed) >= len(judged) + is_asked and bool(
+            followed or not is_asked
+        )
+    is_sentence = is_stated or len(facts[0].part.words) > LONGEST_FRAGMENT
+    if is_asked or not is_sentence or (moment.focus.subject and not is_stated):
         return False
     # While a subject is in hand, a true remark on it is a reflection, and has its own answer.
     is_false = facts[0].truth is Truth.NOT_SO or facts[0].doubted
