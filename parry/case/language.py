@@ -160,6 +160,7 @@ class ClaimWords(Data, frozen=True):
     out_of: str
     ranging: Wordings
     one: Texts
+    articles: Texts
     lasting: Texts
     uncounted: Texts
     some: tuple[float, float]

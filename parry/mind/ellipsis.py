@@ -131,8 +131,8 @@ class Weigher:
         is_fragment = not part.negated and (not part.names_subject or bool(part.amounts))
         is_same = part.subject in (near.part.subject, *near.found[0].entry.vocabulary)
         adds = is_fragment and is_same and own.isdisjoint(checker.reader.acts)
-        is_person = bool(own) and own <= checker.reader.people and part.after != COMMA
-        adds = adds and not is_person
+        if own and own <= checker.reader.people and part.after == t.AND and not part.names_subject:
+            return
         if adds and (not near.part.negated or part.after == COMMA or not own - checker.light):
             found = [Match(each.claim, each.entry, AFFIRMED) for each in near.found]
             bare = replace(part, terms=part.terms - {t.NUMBER}, words=part.words + near.part.words)
@@ -153,7 +153,7 @@ class Weigher:
         checker, part = self.checker, judged.part
         terms = part.terms - ANYONE - checker.light - {t.NUMBER}
         word_class, book = checker.lexicon.word_class, checker.book
-        rarity = {e: math.log(len(book.entries) / len(book.index.get(e, " "))) for e in terms}
+        rarity = {e: math.log1p(len(book.entries) / len(book.index.get(e, " "))) for e in terms}
         near = [each.found[0].entry for each in beside[:1]]
         is_fragment = not part.names_subject or not terms & book.index.keys()
         points_back = not part.names_subject and part.words[0] in checker.words.anaphors

@@ -1,7 +1,7 @@
 """Checking what the interviewer states: a false part is put right, and only a true whole agreed."""
 
 from parry.case.meanings import within
-from parry.language.forms import LONGEST_FRAGMENT, Clause
+from parry.language.forms import CLOSED, LONGEST_FRAGMENT, Clause
 from parry.language.terms import FRAME, INTERVIEWER, OR, YOU
 from parry.language.words import COMMA
 from parry.mind.answers import answer, give_facts
@@ -81,20 +81,30 @@ def is_question(moment: Moment, clause: Clause) -> bool:
         return True
     later = (words[at + 1 :] for at, word in enumerate(words) if word in rules.connectives)
     asked = (rest for rest in later if rules.openers.at(rest, 0))
-    is_tagged = is_framed and parts[-1].framed
+    is_tagged = is_framed and parts[-1].framed and bool(parts[-1].after) and not parts[-1].terms
     return not is_tagged and any(part.terms for rest in asked for part in parts_of(moment, [rest]))
+
+
+def ends_in_tag(moment: Moment) -> bool:
+    """Whether statements are followed by a sentence that only asks for agreement."""
+    *earlier, _ = moment.heard.clauses
+    if not earlier or any(each.asks and each.asks not in CLOSED for each in moment.heard.clauses):
+        return False
+    return any(p.framed and not p.terms for p in assertions_in(moment, moment.text)[-1:])
 
 
 def check_statements(moment: Moment, main: Reading) -> str:
     """The reply to a turn that states facts, whatever meaning it was given. Most turns get none."""
     roles, heard = moment.roles, moment.heard
-    if within(main.meaning, roles.tasks) or not heard.clauses:
+    if not heard.clauses:
         return ""
-    if is_question(moment, heard.clauses[-1]):
+    if is_question(moment, heard.clauses[-1]) and not ends_in_tag(moment):
         return ""  # any statement only leads up to the question
     parts = assertions_in(moment, moment.text)
     judged = judge(moment, parts)
     is_framed = any(part.framed for part in parts)
+    if within(main.meaning, roles.tasks) and not (is_framed and having(judged[:1], Truth.SO)):
+        return ""
     contends = any(within(each.meaning, roles.contending) for each in heard.readings)
     wrong = having(judged, Truth.NOT_SO) + doubted(judged)
     if contends and not is_framed and not having(judged[:1], Truth.SO):

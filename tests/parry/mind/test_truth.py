@@ -194,3 +194,71 @@ def test_what_is_over_is_not_agreed_to_in_the_present(model, fact, is_so):
     patient = Patient(model)
     reply = patient.ask(f"So you live alone, and {fact}. Is that right?").reply
     assert reply.startswith(patient.case.voice.summary_right) == is_so
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "Ok so 28, single, no pets. Yeah?",
+        "no voices no visions no gun",
+        "Allow me to go back through my notes: you rent, and you smoke. Is that a fair account?",
+        "As for work, you sort mail, and you have done so for six years.",
+        "So penicillin gives you a rash, yeah?",
+        "It was a neighbor who called the police, and you were not handcuffed. Right?",
+        "Marijuana, twice, at school, and no other drugs. Correct?",
+        "You've been tense for five months and low for the last two. Right?",
+        "Three or four hours of sleep, down from seven or eight. Right?",
+        "You own no antique gun, and your mother is diabetic. Right?",
+        "Your father shouted but didn't beat you, and the fight was six months ago. Right?",
+    ],
+)
+def test_notes_framings_and_parts_that_lean_on_others_are_followed(model, summary):
+    assert reply(model, summary) in VOICE.summary_right
+
+
+@pytest.mark.parametrize(
+    ("summary", "fact"),
+    [
+        ("Ok so 28, divorced, no pets. Yeah?", "never been married"),
+        ("The police brought you in, and it was you who called them. Right?", "neighbor"),
+        ("You sort mail, and you warned your supervisor about lateness. Right?", "warned me"),
+        ("You get headaches, and they started six months ago. Right?", "four months"),
+        ("So you gave up the beer and the cigarettes. Right?", "pack a day"),
+        ("There was a fight, at the racetrack. Right?", "parking lot"),
+        ("You live alone and you never see your sister. Right?", "only child"),
+        ("You smoke, and you have no appetite problems. Right?", "appetite's been poor"),
+        ("You smoke, and you still go to the track on Saturdays. Right?", "went to the track"),
+        ("You smoke, and you dream about sharks. Right?", "chased"),
+        ("To sum up, I don't think you smoke.", "pack a day"),
+    ],
+)
+def test_the_false_part_alone_is_put_right(model, summary, fact):
+    said = reply(model, summary)
+    assert fact in said
+    assert not agrees(said)
+    assert said.count(". ") <= 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "And thoughts of it, without acting on them?",
+        "Why don't you like it?",
+        "They brought it, but did you swallow it?",
+        "Is it all right if I take your blood pressure now?",
+        "Ever been fired or written up?",
+        "You sleep badly.",
+    ],
+)
+def test_a_follow_up_or_a_true_reflection_is_no_summary(model, text):
+    patient = Patient(model)
+    patient.ask("How do you sleep?")
+    assert patient.ask(text).response != "check_summary"
+
+
+def test_the_facts_lend_their_words_to_a_claim(own_case):
+    summary = "To sum up, you smoke cheroots."
+    assert not agrees(reply("parry2", summary))
+    with (own_case / "facts.toml").open("a") as facts:
+        facts.write('\nextra = "He smokes cheroots."\n')
+    assert agrees(reply("parry2", summary, case=own_case))
