@@ -117,9 +117,8 @@ class AmountReader:
             "at_least": (least, math.inf),
         }.get(bound, (least, most))
         if not (found := self.units.at(words, end) or self.unit_before(words, at, end)):
-            is_pronoun = (
-                most == 1 and words[max(at - 2, 0)] in self.words.articles and at > 1
-            )  # "a dark one"
+            # "A dark one" counts nothing.
+            is_pronoun = most == 1 and at > 1 and words[at - 2] in self.words.articles
             return None if is_pronoun else (end, Amount(least, most))
         unit = self.words.units[found[1]]
         return found[0], Amount(least * unit.size, most * unit.size, unit.of, unit.slack)

@@ -120,7 +120,11 @@ class AssertionReader:
                 if not (begun or subject) or before == t.SAY or following == t.BE:
                     subject = term
                 nearest = term
-            elif term == t.YOUR and following not in self.people and not (begun or subject):
+            elif (
+                term == t.YOUR
+                and following not in self.people
+                and not (begun or subject or is_object)
+            ):
                 subject = t.YOU
             begun = begun or (term not in t.GLUE and term != t.NUMBER)
             is_article = term in (t.YOUR, t.THE) and following in self.people

@@ -92,11 +92,12 @@ def unframed(run: Run, talk: frozenset[str], is_edge: bool) -> tuple[Run, bool]:
     No list holds every framing, so any stretch of such words in the first person is one.
     """
     order = [token.term for token in run]
-    is_own = not {INTERVIEWER, FRAME}.isdisjoint(order)
+    is_own = not {INTERVIEWER, FRAME}.isdisjoint((*order, *(token.said[0] for token in run)))
     chat = talk | GLUE | {INTERVIEWER}
     if chat.issuperset(term for term in order if term != YOU):
         is_tag = is_edge and (NOT in order or not (talk | {YES}).isdisjoint(order))
-        return ((), True) if is_own or is_tag else (run, False)
+        is_talk = not talk.isdisjoint(order) or not {INTERVIEWER, FRAME}.isdisjoint(order)
+        return ((), True) if (is_own and is_talk) or is_tag else (run, False)
     start = next(at for at, term in enumerate(order) if term not in chat or term in (YOUR, NOT))
     start = order.index(THE) if THE in order[:start] and order[start] != NOT else start
     # "I don't think you smoke" denies it.

@@ -121,7 +121,8 @@ class Compiler:
         case = self.case
         claims = [claim for claim in case.claims.claims.values() if not claim.finding]
         answers = [case.answers[claim.about] for claim in claims if claim.about in case.answers]
-        texts = [*case.facts.values(), *(text for each in (*claims, *answers) for text in each.say)]
+        texts = [*case.facts.values(), *(text for each in claims for text in each.say)]
+        texts += [text for each in answers for text in each.say]
         texts += [text for each in answers for text in each.follow_ups.get("more", ())]
         for parts in (each for text in texts for each in self.parts(text)):
             yield " ".join(sorted({term for p in parts if not p.negated for term in p.terms}))

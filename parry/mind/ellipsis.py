@@ -49,13 +49,14 @@ class Weigher:
     def alone(self, part: Assertion) -> Judged:
         """A part with no subject has that of the last, unless it starts afresh."""
         judged, words = self.weigh(part), self.checker.words
-        if judged.whole or judged.doubted or part.names_subject or part.subject == t.YOU:
+        is_settled = (judged.whole or judged.doubted) and part.words[0] != t.THE
+        if is_settled or part.names_subject or part.subject == t.YOU:
             return judged
         order = [token.term for token in part.run if token.term]
         is_note = part.after == COMMA and (part.negated or part.subject not in words.individuals)
         is_fresh = part.after == t.STOP or part.words[0] in words.fresh or t.BE in order[1:]
         own = self.weigh(replace(part, subject=t.YOU)) if is_note or is_fresh else judged
-        return own if own.whole or not judged.found else judged
+        return own if judged.truth is not Truth.SO and (own.whole or not judged.found) else judged
 
     def pieces(self, part: Assertion) -> list[Assertion]:
         """Notes run on without commas. One that cannot be followed may be two that can."""
@@ -72,9 +73,10 @@ class Weigher:
             first = reader.part(run[:at], part.subject, part.after)
             second = reader.part(run[at:], first.subject, t.AND)
             halves = [self.weigh(first), self.weigh(second)]
-            if second.terms.isdisjoint(reader.people) and all(e.truth is Truth.SO for e in halves):
-                if is_with or all(len(e.part.terms) > 1 or e.part.negated for e in halves):
-                    return [first, second]
+            are_full = is_with or all(len(e.terms) > 1 or e.negated for e in (first, second))
+            are_so = all(each.truth is Truth.SO for each in halves)
+            if are_full and are_so and second.terms.isdisjoint(reader.people):
+                return [first, second]
         return [part]
 
     def join_up(self, judged: list[Judged]) -> set[int]:
@@ -108,6 +110,7 @@ class Weigher:
         # "The fight, at the track" does not just say that he went to the track.
         leans = part.after == COMMA and is_lone and part.words[0] in self.checker.words.leaning
         is_item = part.after == t.OR and judged.truth is Truth.NOT_SO  # "not your mother or work"
+        is_item = is_item or (judged.by_number and not part.names_subject and part.after == COMMA)
         if not beside or (judged.whole and not (is_vague or leans or is_item)):
             return judged
         if judged.truth is Truth.SO and t.NUMBER in part.terms and not leans:
@@ -131,7 +134,7 @@ class Weigher:
         is_fragment = not part.negated and (not part.names_subject or bool(part.amounts))
         is_same = part.subject in (near.part.subject, *near.found[0].entry.vocabulary)
         adds = is_fragment and is_same and own.isdisjoint(checker.reader.acts)
-        if own and own <= checker.reader.people and part.after == t.AND and not part.names_subject:
+        if own and own <= checker.reader.people and part.after == t.AND:
             return
         if adds and (not near.part.negated or part.after == COMMA or not own - checker.light):
             found = [Match(each.claim, each.entry, AFFIRMED) for each in near.found]

@@ -115,6 +115,8 @@ def weigh(checker: Checker, part: Assertion, found: list[Match]) -> Judged:
     unsure = Judged(part, Truth.UNSURE, claims, found=(lead, *found), left=left)
     adds_up = False not in numbers
     if None in numbers or (left and not is_sweeping(checker, part, found, left)):
+        if taken := [e.claim for e in found if not e.pattern.holds and e.terms <= part.presumed]:
+            return unsure._replace(claims=(*taken, *claims), doubted=True)
         # "You do not smoke a pipe" is not false of a smoker.
         return unsure._replace(doubted=bool(wrong) and not part.negated)
     if wrong and part.negated and not adds_up:  # nor "not forty" of a younger man

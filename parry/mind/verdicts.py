@@ -107,7 +107,11 @@ def cued_verdict(moment: Moment, meaning: str, reading: Reading, roots: Words) -
     verdict, cued = verdict_on(moment, meaning, roots)
     if not verdict or not is_plain(moment, reading, meaning, cued):
         return ""
-    return say_verdict(moment, verdict == YES, reading)
+    # Cues cannot tell "did you call them" from "did they call you", and a claim can.
+    is_denied = (
+        e.truth is Truth.NOT_SO or e.doubted for e in judge(moment, asked_in(moment, reading))
+    )
+    return "" if verdict == YES and any(is_denied) else say_verdict(moment, verdict == YES, reading)
 
 
 def say_verdict(moment: Moment, is_so: bool, reading: Reading) -> str:

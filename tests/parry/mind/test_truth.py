@@ -62,7 +62,10 @@ def test_a_list_a_negative_or_another_time_gets_the_fact_alone(parry3, question,
         ),
         ("You're 38. You live alone. Is that right?", "twenty-eight"),
         ("To recap, you were beaten up by the bookie and you can't sleep.", "I hit the bookie"),
-        ("Your mother has high blood pressure and your father has diabetes.", "mother has diab"),
+        (
+            "Your mother has high blood pressure and your father has diabetes.",
+            "mother has type 2 diab",
+        ),
         ("To sum up, you live alone in Chicago and work at the post office.", "Baltimore"),
     ],
 )
