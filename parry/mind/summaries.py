@@ -22,6 +22,10 @@ def doubted(judged: list[Judged]) -> list[Judged]:
     return [each for each in having(judged, Truth.UNSURE) if each.doubted]
 
 
+def is_false(judged: Judged) -> bool:
+    return judged.truth is Truth.NOT_SO or (judged.truth is Truth.UNSURE and judged.doubted)
+
+
 def check_summary(moment: Moment, reading: Reading) -> str:
     """A bare "have I got that right?" asks about the turn before."""
     judged = judge(moment, assertions_in(moment, moment.text))
@@ -54,9 +58,10 @@ def verdict_on_summary(moment: Moment, judged: list[Judged]) -> str:
         if facts := give_facts(moment, [each for each in unsure if each.claims]):
             return join(moment.say(voice.summary_restated), facts)
         return moment.say(voice.summary_unsure)
-    if not having(judged, Truth.SO):
-        return moment.say(voice.summary_kept)
-    if having(judged, Truth.KEPT):
+    kept = having(judged, Truth.KEPT)
+    if not having(judged, Truth.SO) or any(each.left or each.part.negated for each in kept):
+        return moment.say(voice.summary_kept)  # "the rest" might be taken to cover what was added
+    if kept:
         return join(moment.say(voice.summary_kept), moment.say(voice.summary_rest))
     return moment.say(voice.summary_right)
 
@@ -82,7 +87,7 @@ def is_question(moment: Moment, clause: Clause) -> bool:
     later = (words[at + 1 :] for at, word in enumerate(words) if word in rules.connectives)
     asked = (rest for rest in later if rules.openers.at(rest, 0))
     is_tagged = is_framed and parts[-1].framed and bool(parts[-1].after) and not parts[-1].terms
-    return not is_tagged and any(part.terms for rest in asked for part in parts_of(moment, [rest]))
+    return not is_tagged and any(not p.framed for rest in asked for p in parts_of(moment, [rest]))
 
 
 def ends_in_tag(moment: Moment) -> bool:
@@ -131,6 +136,8 @@ def is_summary(moment: Moment, judged: list[Judged], is_framed: bool) -> bool:
     is_stated = any(each.part.names_subject or YOU in each.part.terms for each in facts)
     if not facts or (is_framed and (followed or len(judged) > 1 or is_stated)):
         return bool(facts)
+    if is_asked and not is_framed and moment.focus.subject and not any(map(is_false, facts)):
+        return False  # "No brothers or sisters?" follows something up
     if len(judged) > 1:
         is_list = any(each.part.after == OR and not each.part.negated for each in judged)
         if is_asked and (is_list or not is_stated):
@@ -142,5 +149,5 @@ def is_summary(moment: Moment, judged: list[Judged], is_framed: bool) -> bool:
     if is_asked or not is_sentence or (moment.focus.subject and not is_stated):
         return False
     # While a subject is in hand, a true remark on it is a reflection, and has its own answer.
-    is_false = facts[0].truth is Truth.NOT_SO or facts[0].doubted
-    return is_false or (bool(facts[0].found) and not moment.focus.subject)
+    is_kept = facts[0].truth is Truth.KEPT
+    return is_false(facts[0]) or not (is_kept or moment.focus.subject or not facts[0].found)
