@@ -91,6 +91,11 @@ class AssertionReader:
     def part(self, run: Run, earlier: str, after: str) -> Assertion:
         amounts = [token.amount for token in run if token.amount]
         order = [token.term for token in run]
+        if t.THAN in order:  # "closer to your mother than your father" is about the first
+            beaten = order[order.index(t.THAN) :]
+            order = [
+                term for term in order if term not in self.people.intersection(beaten) - {t.YOU}
+            ]
         terms = {*order, *(each.measure for each in amounts)} - t.GLUE - {t.NUMBER}
         subject = self.subject_of([token for token in run if token.term])
         terms |= {subject} & {t.YOU}

@@ -13,6 +13,7 @@ from parry.language.words import COMMA
 # The terms that the engine knows. language/claims.toml says which words stand for each.
 YOU, SOMEBODY, NOT, AND, OR, BE, BY, WITH = "you", "they", "not", "and", "or", "be", "by", "with"
 INTERVIEWER, YOUR, THE, WHO, EVER, STOP = "i", "your", "the", "who", "ever", "."
+THAN = "than"
 FRAME = "frame"  # "to sum up", "is that right"
 TOPIC = "topic"  # "as for", "on the ... side"
 YES = "yes"  # at the end, it asks for agreement

@@ -38,7 +38,7 @@ def answer(moment: Moment, reading: Reading) -> str:
     judged = judge(moment, asked_in(moment, reading)) if asks_fact else []
     said = pick_up(moment, reading, roots) or answer_by_claim(moment, reading, judged)
     said = said or answer_meaning(moment, reading, roots)
-    return join(said, true_items(moment, reading.meaning, judged, said))
+    return join(said, other_items(moment, reading.meaning, judged, said))
 
 
 def answer_meaning(moment: Moment, reading: Reading, roots: Words) -> str:
@@ -164,14 +164,15 @@ def answer_by_claim(moment: Moment, reading: Reading, judged: list[Judged]) -> s
     return join(say_verdict(moment, is_so, reading) if is_clear else "", give_facts(moment, judged))
 
 
-def true_items(moment: Moment, meaning: str, judged: list[Judged], said: str) -> str:
-    """A list is not left denied when one of its items is so, and the answer passes it over."""
-    if len(judged) < 2 or len(moment.heard.readings) > 1:
+def other_items(moment: Moment, meaning: str, judged: list[Judged], said: str) -> str:
+    """An item of a list that the answer passes over, and first of all one that is so."""
+    if len(moment.heard.readings) > 1 or not any(each.part.after == OR for each in judged[1:]):
         return ""
     items = [each for each in judged if each.part.after in (OR, COMMA) or each is judged[0]]
-    is_list = any(each.part.after == OR for each in judged)
-    so = (each for each in items if is_list and each.truth is Truth.SO and not each.part.negated)
-    missed = [each for each in so if broad(each.claims[0].about or meaning) != broad(meaning)]
+    known = [
+        e for t in (Truth.SO, Truth.NOT_SO) for e in items if e.truth is t and not e.part.negated
+    ]
+    missed = [each for each in known if broad(each.claims[0].about or meaning) != broad(meaning)]
     unsaid = [each for each in missed if not adds_nothing(each.claims[0].say[0], said)]
     return give_facts(moment, unsaid[:1])
 

@@ -1,141 +1,30 @@
-"""A case's claims, arranged for matching. Nothing is built or loaded until a turn needs it."""
+"""A case's claims, arranged for matching. Each is decoded only when a turn touches it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
-from parry.case.language import ClaimWords
 from parry.case.schema import Case, Claim
-from parry.case.slots import SLOT, fill
-from parry.language.amounts import Amount, AmountReader, figures_spelled
-from parry.language.assertions import Assertion, AssertionReader
-from parry.language.terms import GLUE, NOT, YOU, TermReader, term_table
+from parry.language.assertions import Assertion
+from parry.language.terms import YOU
+from parry.mind import claim_book
+from parry.mind.claim_book import (
+    Book,
+    Compiler,
+    Entry,
+    Saying,
+    Terms,
+    is_past,
+    reader_of,
+    stated,
+    telling,
+    with_own,
+)
 from parry.recognition.knowledge import Knowledge
 from parry.records.cache import cache_key, cached, fingerprint
-
-Terms = frozenset[str]
-
-
-class Pattern(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """One wording of a claim. A part must hold one term from each slot, in any order."""
-
-    slots: tuple[Terms, ...]
-    subjects: Terms
-    holds: bool  # when it is not negated
-    negated: bool = False  # as it was written
-
-
-class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """A claim under one variant of its finding."""
-
-    name: str
-    drawn: dict[str, str]
-    patterns: tuple[Pattern, ...]
-    vocabulary: Terms
-    keys: Terms  # those of its wordings, true or false
-    said: Terms  # those of the patient's own statement of it
-    amounts: tuple[Amount, ...]
-
-
-class Book(msgspec.Struct, frozen=True):
-    """All that is worked out from the claims, in the form that is cached."""
-
-    table: dict[str, str]
-    entries: list[msgspec.Raw]  # each is decoded when a turn first touches it
-    index: dict[str, list[int]]  # the entries that have each term in a wording or a statement
-    sheet: list[str]  # the terms that each sentence of the facts and the answers affirms
-
-
-def with_own(shared: ClaimWords, case: Case) -> ClaimWords:
-    """The shared words, and those of the case's world."""
-    own = case.claims
-    same = dict(shared.same)
-    for terms, phrases in own.same.items():
-        same[terms] = f"{same.pop(terms, '')}, {phrases}"
-    pronouns = {word: (*who, *own.people.get(word, ())) for word, who in shared.pronouns.items()}
-    people = (*shared.people, *(who for listed in own.people.values() for who in listed))
-    return replace(shared, same=same, pronouns=pronouns, people=people)
-
-
-def reader_of(table: Mapping[str, str], words: ClaimWords, known: Knowledge) -> AssertionReader:
-    amounts = AmountReader(words, known.language.grammar.numbers)
-    return AssertionReader(words, TermReader(table, amounts, known.lexicon))
-
-
-class Compiler:
-    def __init__(self, case: Case, words: ClaimWords, knowledge: Knowledge) -> None:
-        self.case, self.words, self.splitter = case, words, knowledge.splitter
-        self.table = term_table(words, knowledge.lexicon)
-        self.reader = reader_of(self.table, words, knowledge)
-        self.terms = self.reader.terms
-
-    def parts(self, text: str) -> Iterator[list[Assertion]]:
-        for sentence in self.splitter.split(figures_spelled(text, self.words))[0]:
-            yield self.reader.read([sentence.words], {})
-
-    def pattern(self, wording: str, holds: bool) -> Pattern:
-        words = wording.lower().split()
-        slots = tuple(self.terms.of(word) for word in words if word != NOT)
-        slots = slots if all(slots) else ()  # less an idle word, it would claim too much
-        negated, subjects = NOT in words, Terms()
-        if len(slots) > 1 and slots[0] <= self.reader.people:
-            subjects, slots = slots[0], slots[1:]
-        return Pattern(slots, subjects, holds != negated, negated)
-
-    def filled(self, wording: str, slots: Mapping[str, str]) -> str:
-        """A wording with the terms of a variant's words in its braces."""
-        read = {name: self.terms.tokens(self.splitter.words(slots[name])) for name in slots}
-        terms = {n: [e.term for e in read[n] if not e.amount and e.term not in GLUE] for n in read}
-        return fill(wording, {name: " ".join(terms[name]) for name in terms})
-
-    def entries(self, name: str, claim: Claim) -> Iterator[Entry]:
-        """What is so under one variant is not so under the others."""
-        variants = self.case.findings[claim.finding].variants if claim.finding else ({},)
-        others = [self.filled(w, each) for w in claim.so if SLOT.search(w) for each in variants]
-        for slots in variants:
-            so = [self.filled(wording, slots) for wording in claim.so]
-            not_so = [*claim.not_so, *(wording for wording in others if wording not in so)]
-            true, false = (
-                [self.pattern(w, True) for w in so],
-                [self.pattern(w, False) for w in not_so],
-            )
-            numbers = (figures_spelled(fill(each, slots), self.words) for each in claim.numbers)
-            found = (self.terms.amounts.at(tuple(each.lower().split()), 0) for each in numbers)
-            amounts = tuple(each[1] for each in found if each)
-            # What is not so lends no words to what is: "allergic" must not vouch for "latex".
-            lent = (slot for each in true if each.holds for slot in (*each.slots, each.subjects))
-            also = self.terms.of(f"{self.filled(claim.also, slots).lower()} {self.words.light}")
-            vocabulary = also.union({YOU}, (each.measure for each in amounts), *lent)
-            patterns = tuple(each for each in (*true, *false) if each.slots)
-            keys = Terms().union(*(slot for each in patterns for slot in each.slots))
-            said = (part.terms for each in self.parts(fill(claim.say[0], slots)) for part in each)
-            yield Entry(
-                name, dict(slots), patterns, vocabulary, keys, Terms().union(*said), amounts
-            )
-
-    def sheet(self) -> Iterator[str]:
-        case = self.case
-        claims = [claim for claim in case.claims.claims.values() if not claim.finding]
-        answers = [case.answers[claim.about] for claim in claims if claim.about in case.answers]
-        texts = [*case.facts.values(), *(text for each in claims for text in each.say)]
-        texts += [text for each in answers for text in each.say]
-        texts += [text for each in answers for text in each.follow_ups.get("more", ())]
-        for parts in (each for text in texts for each in self.parts(text)):
-            yield " ".join(sorted({term for p in parts if not p.negated for term in p.terms}))
-
-    def book(self) -> bytes:
-        entries = [each for item in self.case.claims.claims.items() for each in self.entries(*item)]
-        index = defaultdict(list)
-        for at, entry in enumerate(entries):
-            for term in entry.keys | entry.said:
-                index[term].append(at)
-        raw = [msgspec.Raw(msgspec.msgpack.encode(entry)) for entry in entries]
-        sheet = sorted({f" {terms} " for terms in self.sheet()})
-        return msgspec.msgpack.encode(Book(self.table, raw, index, sheet))
 
 
 class Checker:
@@ -143,14 +32,17 @@ class Checker:
         self.claims, self.lexicon = case.claims.claims, knowledge.lexicon
         self.words = words = with_own(knowledge.language.claims, case)
         grammar = knowledge.language.grammar
-        sources = (case.revision, words, case.claims, case.facts, case.findings, grammar)
-        key = fingerprint([msgspec.msgpack.encode(sources), Path(__file__).read_bytes()])
+        sources = (words, case.claims, stated(case), case.findings, grammar)
+        key = fingerprint([msgspec.msgpack.encode(sources), Path(claim_book.__file__).read_bytes()])
         stored = cached(
             "claims", cache_key(key), lambda: Compiler(case, words, knowledge).book(), 16
         )
         self.book = msgspec.msgpack.decode(stored, type=Book)
         self.reader = reader_of(self.book.table, words, knowledge)
         self.entry = cache(lambda at: msgspec.msgpack.decode(self.book.entries[at], type=Entry))
+        self.sayings = cache(
+            lambda name: msgspec.msgpack.decode(self.book.sayings[name], type=list[Saying])
+        )
         self.terms_of = self.reader.terms.of
         self.light = self.terms_of(words.light)
         self.qualifiers = (
@@ -160,9 +52,23 @@ class Checker:
 
     def touching(self, terms: set[str], slots: Mapping[str, str]) -> list[Entry]:
         """The entries that have any of these terms, under the variants that were drawn."""
-        places = sorted({at for term in terms - {YOU} for at in self.book.index.get(term, ())})
-        entries = map(self.entry, places)
+        places = {at for term in terms - {YOU} for at in self.book.index.get(term, ())}
+        return self.as_drawn(places, slots)
+
+    def put_with(self, terms: Terms, slots: Mapping[str, str]) -> list[Entry]:
+        """The entries whose sayings have two of these terms, or the only one."""
+        counts = Counter(at for term in terms for at in self.book.put_with.get(term, ()))
+        return self.as_drawn((at for at in counts if counts[at] >= min(len(terms), 2)), slots)
+
+    def as_drawn(self, places: Iterable[int], slots: Mapping[str, str]) -> list[Entry]:
+        entries = map(self.entry, sorted(places))
         return [each for each in entries if each.drawn.items() <= slots.items()]
+
+    def telling(self, part: Assertion) -> Terms:
+        return telling(part, self.light)
+
+    def is_past(self, part: Assertion) -> bool:
+        return is_past(part, self.words)
 
     def stated_together(self, terms: Terms) -> bool:
         """Whether one sentence of the facts, or of the patient's own, holds all these terms."""
@@ -175,7 +81,5 @@ class Checker:
         """Whether a part puts in the present something that is over."""
         if part.negated or part.terms.isdisjoint(self.terms_of(claim.ended)):
             return False
-        words = {*part.words, *part.terms}
-        is_past = any(word.endswith(self.words.past_ending) for word in part.words)
-        is_past = is_past or not words.isdisjoint(self.words.past)
-        return not is_past or not words.isdisjoint(self.words.present)
+        is_present = not {*part.words, *part.terms}.isdisjoint(self.words.present)
+        return is_present or not self.is_past(part)

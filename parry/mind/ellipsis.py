@@ -9,11 +9,12 @@ from parry.case.schema import Claim
 from parry.language import terms as t
 from parry.language.assertions import Assertion
 from parry.language.words import COMMA
-from parry.mind.claims import Checker, Entry, Pattern
+from parry.mind.claim_book import AFFIRMED, Entry
+from parry.mind.claims import Checker
+from parry.mind.sayings import reconsidered
 from parry.mind.truth import Judged, Match, Truth, matches, weigh
 
 ANYONE = frozenset((t.YOU, t.SOMEBODY))
-AFFIRMED = Pattern((), frozenset(), True)
 MOST_JOINED = 4
 NEAR_ENOUGH = 3.0  # about one telling term in common
 
@@ -44,7 +45,8 @@ class Weigher:
         return judged
 
     def weigh(self, part: Assertion) -> Judged:
-        return weigh(self.checker, part, matches(self.checker, part, self.slots))
+        judged = weigh(self.checker, part, matches(self.checker, part, self.slots))
+        return reconsidered(self.checker, judged, self.slots)
 
     def alone(self, part: Assertion) -> Judged:
         """A part with no subject has that of the last, unless it starts afresh."""
@@ -165,21 +167,28 @@ class Weigher:
 
         def nearness(entry: Entry) -> float:
             subjects = {who for each in entry.patterns for who in each.subjects or [t.YOU]}
+            shares = [each.terms & terms for each in checker.sayings(entry.name)]
+            put = set[str]().union(*shares)
             shared = sum(
                 rarity[term] * (0.7 * (term in entry.keys) + 0.5 * (term in entry.said))
-                or 0.3 * rarity[term] * (term in entry.vocabulary)
+                or 0.3 * rarity[term] * (term in entry.vocabulary or term in put)
                 for term in terms
             )
             kinds = set(map(word_class, terms - entry.keys)) & set(map(word_class, entry.keys))
             is_held = any(each.entry is entry for each in judged.found)
             counts = any(a.is_like(fact) for a in part.amounts for fact in entry.amounts)
             score = shared + 2 * bool(kinds - {""}) + 2 * is_held + counts
+            score += 2 * any(len(each) > 1 for each in shares)
             score += pull * (entry in near) + (topic_of(checker.claims[entry.name].about) in topics)
             fits = part.subject in subjects | entry.said or not part.names_subject
             is_kept = bool(checker.claims[entry.name].finding) and not is_held
             return 0 if is_kept else score * (1 if fits else 0.6)
 
-        best = max([*checker.touching(terms, self.slots), *near], key=nearness, default=None)
+        touched = [
+            *checker.touching(terms, self.slots),
+            *checker.put_with(frozenset(terms), self.slots),
+        ]
+        best = max([*touched, *near], key=nearness, default=None)
         if best and nearness(best) >= NEAR_ENOUGH:
             return (checker.claims[best.name], *judged.claims)
         return judged.claims

@@ -103,8 +103,9 @@ def check_statements(moment: Moment, main: Reading) -> str:
     roles, heard = moment.roles, moment.heard
     if not heard.clauses:
         return ""
-    if is_question(moment, heard.clauses[-1]) and not ends_in_tag(moment):
-        return ""  # any statement only leads up to the question
+    telling = (heard.clauses[-1], *(each for each in heard.clauses if each.words == main.words))
+    if any(is_question(moment, each) for each in telling) and not ends_in_tag(moment):
+        return ""  # any statement only goes with the question
     parts = assertions_in(moment, moment.text)
     judged = judge(moment, parts)
     is_framed = any(part.framed for part in parts)

@@ -8,7 +8,8 @@ from parry.case.schema import Claim
 from parry.language.amounts import Amount
 from parry.language.assertions import Assertion
 from parry.language.terms import SOMEBODY, YOU
-from parry.mind.claims import Checker, Entry, Pattern, Terms
+from parry.mind.claim_book import Entry, Pattern, Terms
+from parry.mind.claims import Checker
 
 MOST_UNKNOWN = 3  # terms in a denial
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from parry import Patient
-from parry.case.meanings import within
+from parry.case.meanings import broad, within
 from parry.models import load_case
 
 CASE = load_case().case
@@ -93,6 +93,40 @@ def test_an_echo_before_a_question_is_not_answered_itself(parry3):
 def test_a_repair_puts_the_question_again(parry3, texts, expected):
     reply = talk(parry3, *texts)[-1].reply
     assert re.search(expected, reply) and "bookie" not in reply
+
+
+def test_a_follow_up_may_lead_into_another_scene(parry3):
+    _, turn = talk(parry3, "Have you ever been arrested?", "Any fights, though?")
+    assert within(turn.meaning, {"risk.past_violence", "bookie.assault"})
+
+
+def test_a_second_question_leans_on_the_first_and_not_on_the_last_reply(parry3):
+    _, turn = talk(parry3, "Do you smoke?", "Do you get headaches? What makes them better?")
+    assert "aspirin" in turn.reply.lower() and "cigarette" not in turn.reply
+
+
+def test_what_leads_up_to_a_question_does_not_drown_it(parry3):
+    lead = "The tablet should take the edge off, and we can change the dose if it slows you down."
+    _, turn = talk(parry3, "Would you try some medicine?", f"{lead} Do you have any children?")
+    assert within(turn.meaning, {"family.children"})
+
+
+def test_sympathy_is_felt_whatever_the_scene(parry3):
+    _, turn = talk(parry3, "How is your sleep?", "That sounds really exhausting for you.")
+    assert "empathy" in turn.moves
+
+
+def test_a_list_with_only_commas_is_answered_item_by_item(parry3):
+    (turn,) = talk(parry3, "Alcohol, drugs, smoking?")
+    assert {broad(name) for name in turn.answered} >= {"substance.drugs", "substance.smoking"}
+
+
+def test_an_entry_added_to_a_copy_of_frank_holds_its_own_among_the_threads(parry3, own_case):
+    with (own_case / "scenes" / "smoking.toml").open("a") as scene:
+        asked = "Matches or a lighter? | How do you light them? | What do you light up with?"
+        scene.write(f'\n[[entries]]\nasked = "{asked}"\nsay = "A brass lighter."\n')
+    turns = talk(parry3, "Do you smoke?", "Do you light them with matches?", case=own_case)
+    assert turns[-1].reply == "A brass lighter."
 
 
 def test_an_earlier_subject_stays_within_reach(parry3):

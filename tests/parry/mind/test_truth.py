@@ -265,3 +265,26 @@ def test_the_facts_lend_their_words_to_a_claim(own_case):
     with (own_case / "facts.toml").open("a") as facts:
         facts.write('\nextra = "He smokes cheroots."\n')
     assert agrees(reply("parry2", summary, case=own_case))
+
+
+def test_a_plain_saying_settles_what_the_wordings_cannot(new_case):
+    claim = '[claims.sleep]\nso = "sleep bad"\nsay = "I sleep badly."\n'
+    true, false = "To sum up, you pace the landing.", "To sum up, you snore peacefully."
+    (new_case / "claims.toml").write_text(claim)
+    assert not agrees_in(new_case, true)
+    sayings = 'truly = "you pace the landing"\nfalsely = "you snore peacefully"\n'
+    (new_case / "claims.toml").write_text(claim + sayings)
+    assert agrees_in(new_case, true)
+    assert not agrees_in(new_case, "To sum up, you never pace the landing.")
+    assert not agrees_in(new_case, "To sum up, your son paces the landing.")
+    assert "I sleep badly." in reply("parry2", false, case=new_case)
+
+
+def agrees_in(case, summary):
+    patient = Patient("parry2", case=case)
+    return patient.ask(summary).reply in patient.case.voice.summary_right
+
+
+def test_a_comparison_is_about_the_one_who_comes_first(model):
+    assert agrees(reply(model, "To sum up, you're closer to your mother than your father."))
+    assert not agrees(reply(model, "To sum up, you're closer to your father than your mother."))

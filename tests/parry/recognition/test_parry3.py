@@ -5,17 +5,22 @@ import subprocess
 import sys
 from itertools import combinations
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from parry import Patient
 from parry.case.meanings import within
-from parry.models import CENTRES, load_case, load_model
-from parry.recognition.context import Context
+from parry.case.subjects import Subjects
+from parry.models import CENTRES, THREADS, load_case, start_encoder
 from parry.recognition.download import find_encoder
 from parry.recognition.encoder import Encoder
-from parry.recognition.parry3.centres import decode_centres
+from parry.recognition.parry3.centres import decode_centres, unit
 from parry.recognition.parry3.learning import key_of
+from parry.recognition.parry3.threads import Threads, compile_threads, encode_threads
 from parry.tuning.__main__ import shared_tables
+from parry.tuning.threads import read_threads
 
 pytestmark = pytest.mark.usefixtures("parry3")
 
@@ -39,16 +44,11 @@ def test_each_stage_runs_only_when_the_one_before_is_unsure(text, stage, meaning
     assert within(reading.meaning, {meaning})
 
 
-def test_the_topic_under_discussion_is_a_prior():
-    knowledge = load_case().knowledge
-    cascade = load_model(load_case(), "parry3", None).reader.turns.clause_reader.recogniser
-    clause = knowledge.rules.clause(("how", "did", "they", "treat", "you"), True)
-
-    def chance(subject):
-        ranked = cascade.recognise(clause, Context(subject)).runners_up
-        return sum(p for name, p in ranked if within(name, {"visit"}))
-
-    assert chance("visit.ward") > chance(None)
+def test_one_question_is_read_by_the_reply_before_it():
+    encoder = start_encoder(find_encoder(None)).result()
+    sleep, work = (encoder.embed("since when", cue) for cue in ("I sleep badly.", "I am off work."))
+    insomnia = encoder.embed("when did your sleep go bad")
+    assert sleep @ insomnia > work @ insomnia + 0.1
 
 
 def unsure_turn(patient):
@@ -114,6 +114,26 @@ def test_the_shipped_centres_cover_the_shared_language():
     shipped, tables = decode_centres(CENTRES.read_bytes()), [table for _, table in shared_tables()]
     covered = sum(len(each.examples) for each in tables if key_of(each.examples) in shipped)
     assert covered > 0.9 * sum(len(each.examples) for each in tables)
+
+
+def test_the_shipped_threads_name_real_answers_and_have_been_encoded():
+    """If this fails, run `python -m parry.tuning threads`."""
+    with np.load(THREADS / "frank.npz") as shipped:
+        assert len(shipped["bits"]) > 0.9 * len(list(read_threads(load_case())))
+
+
+def test_what_we_trained_is_under_ten_megabytes():
+    assert sum(file.stat().st_size for file in CENTRES.parent.rglob("*.*")) < 10_000_000
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 2**32 - 1), st.integers(1, 400))
+def test_a_thread_is_found_again_from_its_bits(seed, count):
+    vectors = unit(np.random.default_rng(seed).normal(size=(count, 384)))
+    labels = [f"topic.meaning{at}" for at in range(count)]
+    stored = encode_threads([labels[0]] * count, [[label, "gone"] for label in labels], vectors)
+    threads = Threads(compile_threads(stored, labels, [vectors]), labels, Subjects({}))
+    assert threads.nearest(vectors[seed % count]).argmax() == seed % count
 
 
 def test_once_fetched_it_touches_no_network(own_case, monkeypatch):
