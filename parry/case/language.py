@@ -27,7 +27,7 @@ class Roles(Data, frozen=True):
     summaries: Texts
     reflections: Texts
     assenting: Texts
-    contending: Texts
+    not_summaries: Texts
     introductions: Texts
     acknowledging: Texts
     pauses: Texts

@@ -1,7 +1,8 @@
 """Checking what the interviewer states: a false part is put right, and only a true whole agreed."""
 
 from parry.case.meanings import within
-from parry.language.forms import CLOSED, LONGEST_FRAGMENT, Clause
+from parry.language.forms import CLOSED
+from parry.language.phrases import Words
 from parry.language.terms import FRAME, INTERVIEWER, OR, YOU
 from parry.language.words import COMMA
 from parry.mind.answers import answer, give_facts
@@ -9,9 +10,10 @@ from parry.mind.moment import Moment
 from parry.mind.truth import Judged, Truth
 from parry.mind.verdicts import assertions_in, judge, parts_of
 from parry.mind.wording import join
-from parry.records.reading import Reading
+from parry.records.reading import CLEAR, DOUBTFUL, Reading
 
 CHECK_SUMMARY = "check_summary"
+LONGEST_TAG = 8  # words
 
 
 def having(judged: list[Judged], *truths: Truth) -> list[Judged]:
@@ -66,89 +68,82 @@ def verdict_on_summary(moment: Moment, judged: list[Judged]) -> str:
     return moment.say(voice.summary_right)
 
 
-def is_question(moment: Moment, clause: Clause) -> bool:
-    """Whether it is built as one. "So you live alone?" is a statement, put up for checking."""
-    rules, words = moment.repertoire.knowledge.rules, clause.words
-    is_polite = bool(rules.politeness.at(words, 0))
-    if not clause.asks or (moment.text.rstrip().endswith(".") and not is_polite):
-        return False
-    parts = parts_of(moment, [words])
-    is_framed = any(part.framed for part in parts)
-    if is_framed and not any(part.terms for part in parts):
-        return False  # "Have I got that right?"
-    is_sentence = len(words) > LONGEST_FRAGMENT and not rules.statements.at(words, 0)
-    is_led = sum(not each.lead_in for each in moment.heard.clauses) > 1
-    if is_sentence and is_led and INTERVIEWER not in words and not is_framed:
-        return True  # "You get headaches. Has a doctor seen to them?"
-    first = next(moment.repertoire.checker.reader.terms.tokens(words))
-    leads_in = first.term == FRAME or (is_framed and not parts[0].terms and COMMA in words)
-    if (is_polite or rules.openers.at(words, 0)) and not leads_in:
-        return True
-    later = (words[at + 1 :] for at, word in enumerate(words) if word in rules.connectives)
-    asked = (rest for rest in later if rules.openers.at(rest, 0))
-    is_tagged = is_framed and parts[-1].framed and bool(parts[-1].after) and not parts[-1].terms
-    return not is_tagged and any(not p.framed for rest in asked for p in parts_of(moment, [rest]))
+def is_tag(moment: Moment, words: Words) -> bool:
+    """Whether some words only ask for agreement: "have I got that right?"."""
+    rules, parts = moment.repertoire.knowledge.rules, parts_of(moment, [words])
+    opener = rules.openers.at(words, 0)
+    is_about_someone = not {*words}.isdisjoint(moment.repertoire.checker.words.pointing)
+    is_open = opener is not None and opener[1] not in CLOSED
+    is_empty = len(words) <= LONGEST_TAG and not any(part.terms - {YOU} for part in parts)
+    return is_empty and any(part.framed for part in parts) and not (is_open or is_about_someone)
 
 
-def ends_in_tag(moment: Moment) -> bool:
-    """Whether statements are followed by a sentence that only asks for agreement."""
-    *earlier, _ = moment.heard.clauses
-    if not earlier or any(each.asks and each.asks not in CLOSED for each in moment.heard.clauses):
+def is_question(moment: Moment, reading: Reading) -> bool:
+    """Whether it asks for something. "So you live alone?" is only put up for checking."""
+    rules, words = moment.repertoire.knowledge.rules, reading.words
+    if not reading.asks or within(reading.meaning, (*moment.roles.summaries, *moment.roles.tags)):
         return False
-    return any(p.framed and not p.terms for p in assertions_in(moment, moment.text)[-1:])
+    if next(moment.repertoire.checker.reader.terms.tokens(words)).term == FRAME:
+        return False  # "Am I right that..."
+    later = (at + 1 for at, word in enumerate(words) if word in (COMMA, *rules.connectives))
+    rests = (words[at:] for at in (0, *(() if moment.text.rstrip().endswith(".") else later)))
+    asked = (each for each in rests if rules.openers.at(each, 0) or rules.politeness.at(each, 0))
+    return not all(is_tag(moment, each) for each in asked)
+
+
+def is_summed_up(moment: Moment) -> bool:
+    """Whether any part of the turn was recognised as summing up."""
+    roles = moment.roles
+    meanings = (each.meaning for each in moment.heard.readings if each.confidence >= DOUBTFUL)
+    return any(within(m, roles.summaries) and not within(m, roles.reflections) for m in meanings)
 
 
 def check_statements(moment: Moment, main: Reading) -> str:
     """The reply to a turn that states facts, whatever meaning it was given. Most turns get none."""
-    roles, heard = moment.roles, moment.heard
-    if not heard.clauses:
-        return ""
-    telling = (heard.clauses[-1], *(each for each in heard.clauses if each.words == main.words))
-    if any(is_question(moment, each) for each in telling) and not ends_in_tag(moment):
+    roles, readings = moment.roles, moment.heard.readings
+    if within(main.meaning, roles.tasks) or any(is_question(moment, each) for each in readings):
         return ""  # any statement only goes with the question
     parts = assertions_in(moment, moment.text)
     judged = judge(moment, parts)
-    is_framed = any(part.framed for part in parts)
-    if within(main.meaning, roles.tasks) and not (is_framed and having(judged[:1], Truth.SO)):
+    facts = [each for each in judged if each.claims and each.part.subject != INTERVIEWER]
+    if not facts:
         return ""
-    contends = any(within(each.meaning, roles.contending) for each in heard.readings)
-    wrong = having(judged, Truth.NOT_SO) + doubted(judged)
-    if contends and not is_framed and not having(judged[:1], Truth.SO):
-        return ""
-    if parts and within(main.meaning, roles.assenting) and not is_framed:
-        # Sympathy is accepted, unless it is for something that is not so.
-        if wrong:
-            return verdict_on_summary(moment, wrong)
-        is_sympathy = within(main.meaning, roles.telling) and not parts[0].names_subject
-        is_sympathy = is_sympathy or (len(judged) < 2 and within(main.meaning, roles.telling))
-        if is_sympathy or not all(each.whole for each in judged):
-            return ""
-    is_brief = len(judged) == 1 and bool(main.trace.entry) and not is_framed
-    if is_brief and wrong and wrong[0].by_number and moment.focus.subject:
-        return ""  # "after that one" holds no number, and the scene has the very answer
+    if is_summed_up(moment):
+        return verdict_on_summary(moment, judged)
+    is_sympathy = within(main.meaning, roles.assenting) and main.confidence >= CLEAR
+    if is_sympathy and (wrong := having(facts, Truth.NOT_SO)):
+        return verdict_on_summary(moment, wrong)  # sympathy for something that is not so
+    is_framed = any(token.term == FRAME for part in parts for token in part.run) or any(
+        part.framed and not part.terms for part in (parts[0], parts[-1])
+    )
     return verdict_on_summary(moment, judged) if is_summary(moment, judged, is_framed) else ""
 
 
 def is_summary(moment: Moment, judged: list[Judged], is_framed: bool) -> bool:
-    """Several facts are a summary. One is so if it is put up for checking, or is false."""
-    facts = [each for each in judged if each.claims and each.part.subject != INTERVIEWER]
-    followed = [each for each in facts if each.whole or each.doubted]
+    """A turn that was given another meaning is a summary only if its words make that plain."""
+    roles = moment.roles
+    stated = [each for each in judged if YOU in each.part.words or each.part.names_subject]
+    followed = [each for each in judged if each.whole or each.doubted]
+    is_whole = all(each.whole for each in judged)
+    sure = (each.meaning for each in moment.heard.readings if each.confidence >= DOUBTFUL)
+    is_own = any(within(meaning, roles.not_summaries) for meaning in sure)
+    is_several = len(followed) >= max(2, len(judged) / 2)
+    if is_own or any(INTERVIEWER in each.part.terms for each in judged):
+        return is_several and (is_whole or is_framed) and bool(stated)
     is_asked = moment.text.rstrip().endswith("?")
-    is_stated = any(each.part.names_subject or YOU in each.part.terms for each in facts)
-    if not facts or (is_framed and (followed or len(judged) > 1 or is_stated)):
-        return bool(facts)
-    if is_asked and not is_framed and moment.focus.subject and not any(map(is_false, facts)):
-        return False  # "No brothers or sisters?" follows something up
+    if is_asked and not is_framed and not (stated and is_whole):
+        return False  # "Hearing voices?"
     if len(judged) > 1:
-        is_list = any(each.part.after == OR and not each.part.negated for each in judged)
-        if is_asked and (is_list or not is_stated):
-            return not is_list and len(followed) > 1
-        return len(facts) + len(followed) >= len(judged) + is_asked and bool(
-            followed or not is_asked
-        )
-    is_sentence = is_stated or len(facts[0].part.words) > LONGEST_FRAGMENT
-    if is_asked or not is_sentence or (moment.focus.subject and not is_stated):
+        if moment.focus.subject and not is_framed:
+            return bool(stated) and (
+                is_several or any(each.truth is Truth.NOT_SO and each in stated for each in judged)
+            )
+        return 2 * len(followed) >= len(judged) and (is_framed or bool(stated) or is_whole)
+    if not (stated or is_framed):
         return False
-    # While a subject is in hand, a true remark on it is a reflection, and has its own answer.
-    is_kept = facts[0].truth is Truth.KEPT
-    return is_false(facts[0]) or not (is_kept or moment.focus.subject or not facts[0].found)
+    # While a subject is in hand, a remark on it has its own answer, unless it is false.
+    if moment.focus.subject and not is_framed:
+        return is_false(judged[0]) and not (
+            judged[0].by_number and moment.heard.readings[-1].trace.entry
+        )
+    return judged[0].truth is not Truth.KEPT and (is_framed or not is_asked)

@@ -23,7 +23,7 @@ from parry.records.reading import CONTEXT, Match
 
 ENCODER, SCENE = "encoder", "scene"
 # Below these the patient asks what was meant. In a conversation, several answers are often right.
-SURE, SURE_IN_CONTEXT = 0.4, 0.15
+SURE, SURE_IN_CONTEXT = 0.3, 0.2
 HIGH_STAKES_DOUBT = 0.2  # and also if this much is left for a question on risk
 OPENING_ODDS = 0.5  # of a follow-up, when there is nothing yet to follow
 RULED_OUT = -50.0
