@@ -88,8 +88,8 @@ def problems_of(cascade, examples: list[Example], start: dict) -> tuple[list[str
         clause = cascade.rules.clause(each.words, bool(each.asks))
         clause, context = msgspec.structs.replace(clause, asks=each.asks), context_of(each.context)
         sure = cascade.patterns.recognise_surely(clause).meaning
-        alone, signs = cascade.signs(clause, sure, context)
-        prior = cascade.prior(clause, alone, context)
+        _, signs = cascade.signs(clause, sure, context)
+        prior = cascade.prior(clause, context)
         rough = prior + sum(weight * signs.get(name, 0) for name, weight in start.items())
         kept = np.argsort(-rough - 5 * signs["follow_up_worded"])[:RIVALS_KEPT]
         values = {name: sign[kept] for name, sign in signs.items()}

@@ -10,7 +10,7 @@ from parry.language.forms import ANY, CLOSED, LONGEST_FRAGMENT, WHETHER, Clause,
 from parry.language.phrases import Phrases, Words
 from parry.language.words import COMMA, Sentence
 
-LONGEST_LIST, LONGEST_ITEM = 22, 7
+LONGEST_LIST, LONGEST_ITEM, SHORT_LIST = 22, 7, 10
 SHORTEST_STATEMENT = 3
 LONGEST_TAG = 3  # ", do you not?"
 SHORTEST_RUN_ON = 7  # words that, with no question among them, are a statement of their own
@@ -81,6 +81,8 @@ class ClauseRules(Forms):
         parts = self.items(words)
         if not 1 < len(parts) <= 3 or any(len(part) > LONGEST_ITEM for part in parts[1:]):
             return []
+        if len(words) > SHORT_LIST and min(map(len, parts)) == 1:
+            return []  # "...problems with your friends or family" is one question
         items = [self.clause(part, True) for part in parts]
         # "How many beers and coffees" asks how many of each.
         return [msgspec.structs.replace(i, asks=clause.asks) if i.asks == ANY else i for i in items]

@@ -94,28 +94,26 @@ class Cascade:
         signs = self.rivals.signs(clause, vector, alone, sure, context) if kind else {}
         return alone + self.log_prior(not cue, clause.about_relative), signs
 
-    def prior(self, clause: Clause, alone: Vectors, context: Context) -> Vectors:
-        """Each rival's log odds before any sign. At the opening, signs choose only the detail."""
+    def prior(self, clause: Clause, context: Context) -> Vectors:
+        """Each rival's log odds before any sign."""
         scores = RULED_OUT * self.rivals.barred(context)
-        if self.rivals.kind(context) == OPENING:
-            scores[self.parents != self.chances(alone).argmax()] = RULED_OUT
-        else:
-            scores[: len(alone)] = self.log_prior(not context.cue, clause.about_relative)
+        scores[: len(self.likeness.labels)] = self.log_prior(not context.cue, clause.about_relative)
         return scores
 
     def likeliest(self, clause: Clause, sure: Match, context: Context) -> Match:
         alone, signs = self.signs(clause, sure.meaning, context)
+        scores = alone
         if kind := self.rivals.kind(context):
-            scores = self.prior(clause, alone, context)
+            scores = self.prior(clause, context)
             for name, sign in signs.items():
                 scores += self.odds[kind][name] * sign
-            best = int(scores.argmax())
-        else:
-            best = self.best_of(alone, int(self.chances(alone).argmax()))
+        # With no reply to lean on, the meaning comes first, and then the detail within it.
+        deciding = (alone + scores[: len(alone)]) / 2 if kind == OPENING else scores
+        likeliest = int(self.chances(deciding).argmax())
+        best = int(scores.argmax()) if context.cue else self.best_of(scores, likeliest)
         if sure.stage and self.rivals.labels[best] == sure.meaning:
             return sure
-        ranked = self.ranked(scores if kind in (THREADED, PLAIN) else alone, best)
-        return self.verdict(sure, best, ranked, context)
+        return self.verdict(sure, best, self.ranked(deciding, best), context)
 
     def chances(self, scores: Vectors) -> NDArray[np.float64]:
         """Of each meaning, together with its refinements and the entries that have it."""
