@@ -22,6 +22,7 @@ from parry.case.parse_language import parse_meanings
 from parry.models import ODDS, load_case, load_model
 from parry.recognition.context import Context
 from parry.recognition.knowledge import example_reader
+from parry.recognition.parry3.cascade import RULED_OUT
 from parry.recognition.parry3.rivals import OPENING, PLAIN, THREADED
 
 LABELLED = Path(__file__).with_name("focus.jsonl")
@@ -102,7 +103,9 @@ def problems_of(cascade, examples: list[Example], start: dict) -> tuple[list[str
 
 def fit(problems: Problems, start: np.ndarray) -> np.ndarray:
     """Make the right answers, between them, as likely as they can be."""
-    priors, signs, right = problems.where((problems.right & (problems.priors > -1)).any(axis=1))
+    priors, signs, right = problems.where(
+        (problems.right & (problems.priors > RULED_OUT / 2)).any(axis=1)
+    )
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = priors + signs @ weights

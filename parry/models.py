@@ -55,6 +55,7 @@ THREADS = TRAINED / "threads"  # a file for each shipped case that has any, by i
 
 log = logging.getLogger(__name__)
 loading = RLock()
+behind_prompt = ThreadPoolExecutor(1)
 # Cases with the same language share these, for as long as any of them is in use.
 languages: WeakValueDictionary[str, Knowledge] = WeakValueDictionary()
 learnt: "WeakValueDictionary[str, Likeness]" = WeakValueDictionary()
@@ -143,9 +144,7 @@ def start_encoder(files: EncoderFiles) -> "Future[Encoder]":
     from parry.recognition.adapter import decode_adapter
     from parry.recognition.encoder import Encoder
 
-    return ThreadPoolExecutor(1).submit(
-        lambda: Encoder(files, decode_adapter(ADAPTER.read_bytes()))
-    )
+    return behind_prompt.submit(lambda: Encoder(files, decode_adapter(ADAPTER.read_bytes())))
 
 
 @cache
@@ -175,7 +174,7 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
     from parry.recognition.parry3.threads import Threads, compile_threads
 
     files, knowledge, scenes = find_encoder(encoder_folder), case.knowledge, case.case.scenes
-    encoder, subjects = start_encoder(files), case.repertoire.subjects
+    subjects = case.repertoire.subjects
     encoder_hash = fingerprint(file.read_bytes() for file in (*files, ADAPTER, CENTRES))
 
     def learned(
@@ -183,9 +182,8 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
     ) -> Likeness:
         def build() -> bytes:
             log.info("Reading the %s. This too is done once, and after an edit.", kind)
-            return learn(
-                source(), knowledge, decode_centres(CENTRES.read_bytes()), encoder.result()
-            )
+            shipped = decode_centres(CENTRES.read_bytes())
+            return learn(source(), knowledge, shipped, lambda: start_encoder(files).result())
 
         key = cache_key(kind + content_hash + encoder_hash)
         return learnt.get(key) or learnt.setdefault(
@@ -211,9 +209,10 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
             CASES_KEPT,
         )
         threads = Threads(compiled, labels, subjects)
-    rivals = Rivals(knowledge, subjects, meanings, entries, threads)
+    rivals = Rivals(knowledge, subjects, meanings, entries, threads, case.repertoire.answered_as)
     odds = msgspec.json.decode(ODDS.read_bytes(), type=dict[str, dict[str, float]])
-    cascade = Cascade(knowledge, patterns, meanings, rivals, odds, encoder)
+    cascade = Cascade(knowledge, patterns, meanings, rivals, odds, start_encoder(files))
+    behind_prompt.submit(cascade.warm_up)
     return Model("parry3", Reader(knowledge, cascade, case.repertoire), encoder_hash)
 
 

@@ -117,6 +117,7 @@ class Voice(Data, frozen=True):
     summary_right: Wordings
     summary_wrong: Wordings
     summary_restated: Wordings
+    summary_partly: Wordings
     summary_unsure: Wordings
     summary_kept: Wordings
     summary_rest: Wordings

@@ -29,6 +29,7 @@ class ClauseRules(Forms):
         self.list_marks = self.conjunctions | {COMMA}
         self.addressees = frozenset(grammar.addressees)
         self.reported = self.negations.union(grammar.reporting)
+        self.pronouns = frozenset(grammar.pronouns)
         self.anaphors = frozenset((*grammar.pronouns, *grammar.anaphors))
         self.farewells = Phrases.of(grammar.farewells)
         self.after_farewell = Phrases.of((COMMA, *grammar.after_farewell))
@@ -81,7 +82,8 @@ class ClauseRules(Forms):
         parts = self.items(words)
         if not 1 < len(parts) <= 3 or any(len(part) > LONGEST_ITEM for part in parts[1:]):
             return []
-        if len(words) > SHORT_LIST and min(map(len, parts)) == 1:
+        is_bound = any(len(part) == 1 or not self.pronouns.isdisjoint(part) for part in parts)
+        if len(words) > SHORT_LIST and is_bound:
             return []  # "...problems with your friends or family" is one question
         items = [self.clause(part, True) for part in parts]
         # "How many beers and coffees" asks how many of each.

@@ -13,6 +13,7 @@ from parry.mind.wording import join
 from parry.records.reading import CLEAR, DOUBTFUL, Reading
 
 CHECK_SUMMARY = "check_summary"
+LONGEST_BRIEF = 3  # parts
 LONGEST_TAG = 8  # words
 
 
@@ -57,6 +58,11 @@ def verdict_on_summary(moment: Moment, judged: list[Judged]) -> str:
     if sure := [e for e in wrong if len(judged) == 1 or not (e.by_number or e.part.after == OR)]:
         return join(moment.say(voice.summary_wrong), give_facts(moment, sure + doubted(judged)))
     if unsure := wrong + doubted(judged) or having(judged, Truth.UNSURE):
+        so = having(judged, Truth.SO)
+        if len(judged) > LONGEST_BRIEF and len(so) > 1 and not any(map(is_false, judged)):
+            # With nothing to put right in a long summary, it is told back as a whole.
+            told = [so[0], *[each for each in unsure if each.found][:1], *so[:0:-1]]
+            return join(moment.say(voice.summary_partly), give_facts(moment, told))
         if facts := give_facts(moment, [each for each in unsure if each.claims]):
             return join(moment.say(voice.summary_restated), facts)
         return moment.say(voice.summary_unsure)
@@ -78,15 +84,22 @@ def is_tag(moment: Moment, words: Words) -> bool:
     return is_empty and any(part.framed for part in parts) and not (is_open or is_about_someone)
 
 
+def opens_with_frame(moment: Moment, words: Words) -> bool:
+    return next(moment.repertoire.checker.reader.terms.tokens(words)).term == FRAME
+
+
 def is_question(moment: Moment, reading: Reading) -> bool:
     """Whether it asks for something. "So you live alone?" is only put up for checking."""
     rules, words = moment.repertoire.knowledge.rules, reading.words
     if not reading.asks or within(reading.meaning, (*moment.roles.summaries, *moment.roles.tags)):
         return False
-    if next(moment.repertoire.checker.reader.terms.tokens(words)).term == FRAME:
+    if opens_with_frame(moment, words):
         return False  # "Am I right that..."
-    later = (at + 1 for at, word in enumerate(words) if word in (COMMA, *rules.connectives))
-    rests = (words[at:] for at in (0, *(() if moment.text.rstrip().endswith(".") else later)))
+    parts = parts_of(moment, [words])
+    is_led = len(parts) > 1 and parts[0].framed and not parts[0].terms  # "Let me check, you..."
+    later = [at + 1 for at, word in enumerate(words) if word in (COMMA, *rules.connectives)]
+    starts = [0] * (not is_led) + later * (not moment.text.rstrip().endswith("."))
+    rests = (words[at:] for at in starts)
     asked = (each for each in rests if rules.openers.at(each, 0) or rules.politeness.at(each, 0))
     return not all(is_tag(moment, each) for each in asked)
 
@@ -101,14 +114,20 @@ def is_summed_up(moment: Moment) -> bool:
 def check_statements(moment: Moment, main: Reading) -> str:
     """The reply to a turn that states facts, whatever meaning it was given. Most turns get none."""
     roles, readings = moment.roles, moment.heard.readings
-    if within(main.meaning, roles.tasks) or any(is_question(moment, each) for each in readings):
+    if any(is_question(moment, each) for each in readings):
         return ""  # any statement only goes with the question
     parts = assertions_in(moment, moment.text)
     judged = judge(moment, parts)
-    facts = [each for each in judged if each.claims and each.part.subject != INTERVIEWER]
-    if not facts:
+    facts = [
+        each
+        for each in judged
+        if each.claims and (each.part.subject != INTERVIEWER or YOU in each.part.terms)
+    ]
+    is_task = within(main.meaning, roles.tasks) and not having(judged[:1], Truth.SO)
+    if not facts or is_task:
         return ""
-    if is_summed_up(moment):
+    is_open = main.confidence < CLEAR or any(map(is_false, judged))
+    if is_summed_up(moment) or (is_open and opens_with_frame(moment, main.words)):
         return verdict_on_summary(moment, judged)
     is_sympathy = within(main.meaning, roles.assenting) and main.confidence >= CLEAR
     if is_sympathy and (wrong := having(facts, Truth.NOT_SO)):

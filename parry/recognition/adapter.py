@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,10 +39,10 @@ class Adapter:
     changes: list[Change]
     danger: Vectors  # the guard's weight for each dimension, and then its bias
 
-    def applied_to(self, model: bytes) -> bytes:
-        if hashlib.sha256(model).hexdigest() != self.base:
+    def applied_to(self, model: Path) -> bytes:
+        tuned = bytearray(model.read_bytes())
+        if hashlib.sha256(tuned).hexdigest() != self.base:
             raise ValueError("this is not the file that the adapter was trained on")
-        tuned = bytearray(model)
         for change in self.changes:
             change.make(tuned)
         return bytes(tuned)

@@ -36,9 +36,9 @@ class Encoder:
         options.enable_cpu_mem_arena = False  # it would keep the memory of the longest turn
         options.log_severity_level = 4  # failures are raised, and need not be logged as well
         try:
-            model = files.model.read_bytes()
-            model = adapter.applied_to(model) if adapter else model
+            model = adapter.applied_to(files.model) if adapter else files.model.read_bytes()
             self.session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+            self.session._model_bytes = model = b""  # it would hold on to a second copy
             self.tokenizer = Tokenizer.from_file(files.tokenizer).compile()
         except Exception:  # onnxruntime's errors have no narrower base
             cause = f"its files in {files.tokenizer.parent} are damaged; delete them"

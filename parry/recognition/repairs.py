@@ -6,6 +6,7 @@ from parry.case.language import Grammar
 from parry.language.clauses import ClauseRules
 from parry.language.forms import ANY, Clause
 from parry.language.phrases import Phrases, Words
+from parry.language.words import plain_words
 
 LONGEST_REPAIR = 5  # words
 
@@ -13,6 +14,7 @@ LONGEST_REPAIR = 5  # words
 class Repairs:
     def __init__(self, grammar: Grammar, rules: ClauseRules) -> None:
         self.rules, self.pronouns = rules, grammar.pronouns
+        self.determiners = frozenset(grammar.signs.determiners)
         self.markers = Phrases.of(grammar.repairs)
 
     def mended(self, words: Words, clauses: Sequence[Clause], asked: Words) -> Sequence[Clause]:
@@ -25,6 +27,9 @@ class Repairs:
             return clauses
         if self.rules.opening(meant[0])[1] or self.rules.statements.at(meant[0], 0):
             return clauses  # "no, why?" and "no, I do not" repair nothing
+        names = meant[0][0] in self.determiners or self.rules.relatives.find(meant[0])
+        if len(plain_words(words[:start])) == 1 and not names:
+            return clauses  # nor does "no, routine question"
         questions = [clause for clause in clauses if clause.asks not in ("", ANY)]
         again = questions[-1].words if questions else asked
         return [self.rules.clause(self.about(again, meant[0]), True)]

@@ -18,7 +18,7 @@ from parry.recognition.encoder import Encoder
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.parry2.patterns import Patterns
 from parry.recognition.parry3.likeness import Likeness
-from parry.recognition.parry3.rivals import OPENING, PLAIN, THREADED, Rivals, Signs
+from parry.recognition.parry3.rivals import OPENING, Rivals, Signs
 from parry.records.reading import CONTEXT, Match
 
 ENCODER, SCENE = "encoder", "scene"
@@ -27,6 +27,8 @@ SURE, SURE_IN_CONTEXT = 0.3, 0.2
 HIGH_STAKES_DOUBT = 0.2  # and also if this much is left for a question on risk
 OPENING_ODDS = 0.5  # of a follow-up, when there is nothing yet to follow
 RULED_OUT = -50.0
+UNANSWERED = -2.0  # log odds: in a scene, for a meaning to which the case has no answer
+LONGEST_BARE = 3  # words: a scene may well have a better answer to a longer follow-up
 RUNNERS_UP = 3
 
 Ranked = tuple[tuple[str, float], ...]
@@ -63,9 +65,15 @@ class Cascade:
             dtype=np.float32,
         )
 
+    def warm_up(self) -> None:
+        """Unpack what the first turn would otherwise wait for."""
+        self.signs(Clause(()), None, Context(is_opening=True))
+
     def recognise(self, clause: Clause, context: Context) -> Match:
         sure = self.patterns.recognise_surely(clause)
-        if not any(map(self.is_word, clause.words)) or (sure.stage and self.settles(sure, context)):
+        if not any(map(self.is_word, clause.words)) or (
+            sure.stage and self.settles(clause, sure, context)
+        ):
             return sure
         match = self.likeliest(clause, sure, context)
         if match is sure:
@@ -79,10 +87,11 @@ class Cascade:
             return replace(match, meaning=opposite, entry="")
         return match
 
-    def settles(self, sure: Match, context: Context) -> bool:
+    def settles(self, clause: Clause, sure: Match, context: Context) -> bool:
         """Even a sure pattern may mean something else after a reply: "have you made a plan?"."""
         is_settled = not sure.meaning or within(sure.meaning, self.settled)
-        is_worded = sure.meaning in context.follow_ups and not context.lead
+        is_bare = len(clause.words) <= LONGEST_BARE and not context.lead
+        is_worded = is_bare and sure.meaning in context.follow_ups
         return is_settled or is_worded or not context.cue
 
     def signs(self, clause: Clause, sure: str | None, context: Context) -> tuple[Vectors, Signs]:
@@ -98,7 +107,7 @@ class Cascade:
         """Each rival's log odds before any sign."""
         scores = RULED_OUT * self.rivals.barred(context)
         scores[: len(self.likeness.labels)] = self.log_prior(not context.cue, clause.about_relative)
-        return scores
+        return scores + UNANSWERED * bool(context.reach) * self.rivals.is_unanswered
 
     def likeliest(self, clause: Clause, sure: Match, context: Context) -> Match:
         alone, signs = self.signs(clause, sure.meaning, context)
@@ -139,8 +148,9 @@ class Cascade:
         stage = SCENE if entry else CONTEXT if context.cue else ENCODER
         match = replace(match, meaning=None, route="default", stage=stage, pattern="")
         risks = [each for each in ranked[1:] if within(each[0], high_stakes)]
-        # Once risk is the subject, its questions are all close to one another.
+        # Once risk is the subject, or near it in a scene, its questions are all much alike.
         is_raised = within(label, high_stakes) or within(context.subject, high_stakes)
+        is_raised = is_raised or bool(entry and context.cue)
         if risks and risks[0][1] >= HIGH_STAKES_DOUBT and not is_raised:
             ranked = (risks[0], *(each for each in ranked if each != risks[0]))  # it is asked about
         elif label != OTHER and confidence >= (SURE_IN_CONTEXT if context.cue else SURE):

@@ -1,7 +1,8 @@
 """Learning a language's meanings: from the shipped centres, and by encoding any other examples."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from parry.recognition.knowledge import Knowledge, example_reader
 from parry.recognition.parry3.centres import Centres, centres_of
 from parry.recognition.parry3.likeness import compile_likeness
 from parry.records.cache import fingerprint
+
+WORD = re.compile(r"[a-z]+(?!\w|'t)")
 
 Tables = Sequence[tuple[str, Meaning]]  # each file's examples of each meaning
 
@@ -50,11 +53,11 @@ def learn(
     tables: Tables,
     knowledge: Knowledge,
     shipped: Mapping[str, Centres],
-    encoder: Encoder,
+    encoder: Callable[[], Encoder],
 ) -> bytes:
     worded = read_tables(tables, knowledge)
     new = {key: examples for key, examples in worded.items() if key not in shipped}
-    known = {**shipped, **(encode_tables(new, encoder) if new else {})}
+    known = {**shipped, **(encode_tables(new, encoder()) if new else {})}
     examples: defaultdict[str, list[Words]] = defaultdict(list)
     centres: defaultdict[str, list[Centres]] = defaultdict(list)
     for name, table in tables:
@@ -79,14 +82,16 @@ def learn_scenes(
     scenes: Mapping[str, Scene],
     knowledge: Knowledge,
     shipped: Mapping[str, Centres],
-    encoder: Encoder,
+    encoder: Callable[[], Encoder],
 ) -> bytes:
     entries = {key: entry for scene in scenes.values() for key, entry in scene.entries.items()}
-    worded = read_entries(entries.values(), knowledge)
-    new = {key: texts for key, texts in worded.items() if key not in shipped}
-    known = {**shipped, **(encode_tables(new, encoder, together=True) if new else {})}
     keys = {name: key_of(entry_texts(entry)) for name, entry in entries.items()}
-    examples = {name: worded[key] for name, key in keys.items()}
-    return compile_likeness(
-        examples, {name: [known[key]] for name, key in keys.items()}, knowledge.lexicon
-    )
+    new = read_entries((entries[name] for name in keys if keys[name] not in shipped), knowledge)
+    known = {**shipped, **(encode_tables(new, encoder(), together=True) if new else {})}
+    # Bare words will do for a profile, and spare an edit the reading of every scene.
+    examples = {
+        name: [tuple(WORD.findall(text.lower())) for text in entry_texts(entry)]
+        for name, entry in entries.items()
+    }
+    centres = {name: [known[key]] for name, key in keys.items()}
+    return compile_likeness(examples, centres, knowledge.lexicon)

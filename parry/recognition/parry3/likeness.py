@@ -1,8 +1,9 @@
 """How like each meaning's examples a clause is: in its sense, and in its very words."""
 
 import math
-from collections import Counter, defaultdict
+from array import array
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from io import BytesIO
 from itertools import pairwise
 
@@ -28,27 +29,26 @@ def word_profiles(
     examples: Sequence[Sequence[Words]], lexicon: Lexicon
 ) -> dict[str, NDArray[np.generic]]:
     """Each meaning's words as a unit vector, weighed by rarity, and listed by word."""
-    featured = [[features(words, lexicon) for words in own] for own in examples]
-    uses = Counter(name for own in featured for each in own for name in each)
-    total = sum(map(len, examples))
-    rarity = {name: 1 + math.log((1 + total) / (1 + count)) for name, count in uses.items()}
-    listed: dict[str, list[tuple[int, float]]] = {name: [] for name in rarity}
-    for label, own in enumerate(featured):
-        sums: defaultdict[str, float] = defaultdict(float)
-        for each in own:
-            length = math.hypot(*map(rarity.__getitem__, each))
-            for name in each:
-                sums[name] += rarity[name] / length
-        whole = sum(sums.values())
-        for name, weight in sums.items():  # the root keeps one common word from swamping the rest
-            listed[name].append((label, math.sqrt(weight / whole)))
-    labels, weights = zip(*(pair for pairs in listed.values() for pair in pairs), strict=True)
+    numbers: dict[str, int] = {}
+    used, texts = array("i"), array("i")  # each use of a feature, and the example that it is in
+    for at, words in enumerate(words for own in examples for words in own):
+        own = [numbers.setdefault(name, len(numbers)) for name in features(words, lexicon)]
+        used.extend(own)
+        texts.extend([at] * len(own))
+    sizes = list(map(len, examples))
+    rarity = 1 + np.log((1 + sum(sizes)) / (1 + np.bincount(used)))
+    shares = rarity[used] / np.sqrt(np.bincount(texts, rarity[used] ** 2))[texts]
+    labels = np.repeat(np.arange(len(sizes)), sizes)[texts]
+    pairs, places = np.unique(np.array(used, np.int64) * len(sizes) + labels, return_inverse=True)
+    feature, label = np.divmod(pairs, len(sizes))
+    # The root keeps one common word from swamping the rest.
+    weights = np.sqrt(np.bincount(places, shares) / np.bincount(labels, shares)[label])
     return {
-        "features": np.frombuffer("\n".join(listed).encode(), dtype=np.uint8),
-        "rarity": np.array(list(rarity.values()), dtype=np.float32),
-        "ends": np.cumsum([0, *map(len, listed.values())]),
-        "used_by": np.array(labels, dtype=np.int32),
-        "weights": np.array(weights, dtype=np.float32),
+        "features": np.frombuffer("\n".join(numbers).encode(), dtype=np.uint8),
+        "rarity": rarity.astype(np.float32),
+        "ends": np.searchsorted(feature, np.arange(len(numbers) + 1)),
+        "used_by": label.astype(np.int32),
+        "weights": weights.astype(np.float32),
     }
 
 
@@ -81,7 +81,7 @@ class Likeness:
         self.lexicon = lexicon
         with np.load(BytesIO(compiled)) as arrays:
             self.labels: list[str] = arrays["labels"].tolist()
-            self.centres, self.starts = unit(arrays["directions"]), arrays["starts"]
+            self.directions, self.starts = arrays["directions"], arrays["starts"]
             self.sizes = sizes_of(arrays["members"], self.starts)
             self.used_by, self.weights = arrays["used_by"], arrays["weights"]
             names = arrays["features"].tobytes().decode().split("\n")
@@ -90,9 +90,13 @@ class Likeness:
                 zip(names, zip(arrays["rarity"].tolist(), spans, strict=True), strict=True)
             )
 
+    @cached_property
+    def centres(self) -> Vectors:
+        return unit(self.directions)
+
     def middles(self) -> Vectors:
         """One unit vector for each label."""
-        return unit(np.add.reduceat(self.centres * self.sizes[:, None], self.starts))
+        return unit(np.add.reduceat(unit(self.directions) * self.sizes[:, None], self.starts))
 
     def in_sense(self, vector: Vectors) -> Vectors:
         # Not `@`, whose pool of threads makes a turn four times slower on a busy machine.

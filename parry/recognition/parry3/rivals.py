@@ -4,7 +4,7 @@ Each rival has some signs, such as that its scene is in focus, and each sign add
 `benchmarks/focus.py` fits how much, from live turns whose right answers were labelled.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -35,6 +35,7 @@ class Rivals:
         meanings: Likeness,
         entries: Likeness | None,
         threads: Threads | None,
+        answered: Callable[[str], object],
     ) -> None:
         self.subjects, self.entries, self.threads = subjects, entries, threads
         self.leans = knowledge.rules.leans
@@ -46,6 +47,7 @@ class Rivals:
         self.is_follow_up = self.marking(m for m in meanings.labels if topic_of(m) == FOLLOW_UP)
         asides = knowledge.language.grammar.roles.asides
         self.is_aside = self.marking(m for m in meanings.labels if within(m, asides))
+        self.is_unanswered = self.marking(m for m in meanings.labels if not answered(m))
         self.in_scene: dict[str, list[int]] = {}
         for row, label in enumerate(self.labels):
             for scene in subjects.scenes_of(label):

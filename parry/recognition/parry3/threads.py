@@ -4,7 +4,7 @@ A thread is kept as the signs of its vector, a bit each, which loses next to not
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from io import BytesIO
 
 import numpy as np
@@ -17,6 +17,7 @@ from parry.recognition.parry3.centres import directions_of, unit
 MOST_ANSWERS = 3
 SHORTLIST = 300  # threads, found by their bits alone and then compared in full
 UNLIKE = 0.3  # a cosine below which a thread says nothing
+IN_BITS = 0.8  # what is left of a cosine when one vector is cut down to its signs
 WORDINGS_WORTH = 5.0  # threads: what an answer's own wordings count for beside them
 SHARPNESS = 20.0
 FEWEST_LEADS, LEADS_DOUBTED = 0.3, 30  # these smooth the count of leads from subject to subject
@@ -62,15 +63,23 @@ class Threads:
     def __init__(self, compiled: memoryview, labels: Sequence[str], subjects: Subjects) -> None:
         with np.load(BytesIO(compiled)) as arrays:
             self.after, self.answers, self.bits = (arrays[n] for n in ("after", "answers", "bits"))
-            self.blends = unit(arrays["blends"])
+            self.directions = arrays["blends"]
         self.words = self.bits.view(np.uint64).T.copy()
         self.rows = {label: row for row, label in enumerate(labels)}
         titles: dict[str, int] = {}
         own = [titles.setdefault(subjects.title(label), len(titles)) for label in labels]
         self.titles = np.array([*own, len(titles)])
         self.threaded = frozenset(self.titles[self.after].tolist()) - {len(titles)}
-        self.commonness = np.log1p(self.counts(self.answers))
+        counts = self.counts(self.answers)
+        # An entry that no thread knows of, such as an author's new one, stands on its own wordings.
+        self.is_new = (counts == 0) & np.array([label in subjects.entries for label in labels])
+        self.commonness = np.log1p(np.where(self.is_new, np.median(counts), counts))
         self.leads = lru_cache(32)(self.find_leads)
+
+    @cached_property
+    def blends(self) -> Vectors:
+        """For each answer, the centre of its wordings and its threads."""
+        return unit(self.directions)
 
     def counts(self, answers: Rows) -> Vectors:
         return np.bincount(answers.ravel(), minlength=len(self.titles))[:-1].astype(np.float32)
@@ -83,6 +92,7 @@ class Threads:
     def find_leads(self, title: int) -> dict[str, Vectors]:
         """Where a subject's threads lead: to which answers, and how often to each subject."""
         counts = self.counts(self.answers[self.titles[self.after] == title])
+        counts += self.is_new & (self.titles[:-1] == title)
         by_title = np.bincount(self.titles[:-1], counts).astype(np.float32)
         share = (by_title + FEWEST_LEADS) / (by_title.sum() + LEADS_DOUBTED)
         return {
@@ -102,9 +112,10 @@ class Threads:
         return best[:-1]
 
     def signs(self, vector: Vectors, after: Sequence[str]) -> dict[str, Vectors]:
+        blend = np.einsum("ij,j->i", self.blends, vector)
         signs = {
-            "thread": SHARPNESS * self.nearest(vector),
-            "blend": SHARPNESS * np.einsum("ij,j->i", self.blends, vector),
+            "thread": SHARPNESS * np.where(self.is_new, IN_BITS * blend, self.nearest(vector)),
+            "blend": SHARPNESS * blend,
             "common": self.commonness,
         }
         if rows := [self.rows[key] for key in after if key in self.rows]:
