@@ -139,6 +139,7 @@ class ClaimWords(Data, frozen=True):
     active: Texts
     turning: str
     individuals: Texts
+    inverting: Texts
     pointing: Texts
     objects: Texts
     indefinite: Texts

@@ -10,7 +10,7 @@ from parry.mind.moment import Moment
 from parry.mind.truth import Judged, Truth
 from parry.mind.verdicts import assertions_in, judge, parts_of
 from parry.mind.wording import join
-from parry.records.reading import CLEAR, DOUBTFUL, Reading
+from parry.records.reading import CLEAR, DOUBTFUL, EXAMPLE, Reading
 
 CHECK_SUMMARY = "check_summary"
 LONGEST_BRIEF = 3  # parts
@@ -99,6 +99,13 @@ def is_question(moment: Moment, reading: Reading) -> bool:
     is_led = len(parts) > 1 and parts[0].framed and not parts[0].terms  # "Let me check, you..."
     later = [at + 1 for at, word in enumerate(words) if word in (COMMA, *rules.connectives)]
     starts = [0] * (not is_led) + later * (not moment.text.rstrip().endswith("."))
+    # "Has all this put you off food?" has no listed opener, but is turned round like a question.
+    if (
+        not is_led
+        and words[0] in moment.repertoire.checker.words.inverting
+        and not is_tag(moment, words)
+    ):
+        return True
     rests = (words[at:] for at in starts)
     asked = (each for each in rests if rules.openers.at(each, 0) or rules.politeness.at(each, 0))
     return not all(is_tag(moment, each) for each in asked)
@@ -116,6 +123,10 @@ def check_statements(moment: Moment, main: Reading) -> str:
     roles, readings = moment.roles, moment.heard.readings
     if any(is_question(moment, each) for each in readings):
         return ""  # any statement only goes with the question
+    is_risk = within(main.meaning, moment.repertoire.grammar.high_stakes)
+    is_taught = main.trace.stage == EXAMPLE and not within(main.meaning, roles.asides)
+    if (is_taught or (is_risk and main.asks)) and len(readings) == 1 and not is_summed_up(moment):
+        return ""  # however it is built, it is known for a question
     parts = assertions_in(moment, moment.text)
     judged = judge(moment, parts)
     facts = [

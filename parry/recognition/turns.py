@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from msgspec.structs import replace
 
 from parry.case.meanings import FOLLOW_UP, broad, within
-from parry.language.forms import ANY, Clause
+from parry.language.forms import ANY, LONGEST_FRAGMENT, Clause
 from parry.language.phrases import Words
 from parry.language.words import plain_words
 from parry.recognition.context import Context, Recogniser, Story
@@ -23,7 +23,8 @@ from parry.records.reading import (
 )
 
 MAX_CLAUSES = 40  # of a longer turn, the end is read
-UNSURE = 0.4
+UNSURE = 0.4  # a statement is no follow-up below this
+SECOND_LOOK, CLEARER = 0.6, 0.35  # a question in doubt is read alone, and must gain this much
 ECHOED = 0.6  # the share of its telling words that an echo takes from the last reply
 
 
@@ -72,13 +73,15 @@ class TurnReader:
             else:
                 reading = self.read_statement(clause, context._replace(lead=lead), has_question)
                 lead += () if clause.lead_in else clause.words
-            if earlier and self.leans_back(clause, reading, earlier, readings[-1]):
+            raised = (
+                earlier and self.rules.leans(clause) and self.raises_risk(readings[-1], context)
+            )
+            if earlier and (raised or self.leans_back(clause, reading, earlier, readings[-1])):
                 # "Some people hear voices. Has that happened to you?" is one question.
                 joined = self.rules.whole([earlier, clause])
-                both = self.read_clause(joined, context)
-                surer = (
-                    within(reading.meaning, self.roles.vague)
-                    or both.confidence > reading.confidence
+                both = self.read_clause(joined, context.alone() if raised else context)
+                surer = within(reading.meaning, self.roles.vague) or both.confidence > (
+                    CLEAR if raised else reading.confidence
                 )
                 if both.meaning and surer and not within(both.meaning, self.weak):
                     readings[-1], earlier = both, joined
@@ -94,13 +97,25 @@ class TurnReader:
         return tuple(readings)
 
     def read_question(self, clause: Clause, context: Context) -> Reading:
-        """One that is in doubt as a follow-up may be clear as a change of subject."""
+        """One that is in doubt as a follow-up, or may be on risk, is read alone as well."""
         reading = self.read_clause(clause, context)
-        if context.cue and reading.confidence < UNSURE:
-            alone = self.read_clause(clause, context.alone())
-            if alone.confidence >= CLEAR and not within(alone.meaning, self.weak):
-                return alone
-        return reading
+        guesses = (name for name, _ in reading.trace.runners_up[1:])
+        may_be_risk = len(clause.words) > LONGEST_FRAGMENT and any(map(self.is_risk, guesses))
+        if not (context.cue and (reading.confidence < SECOND_LOOK or may_be_risk)):
+            return reading
+        alone = self.read_clause(clause, context.alone())
+        is_clearer = alone.confidence >= max(CLEAR, reading.confidence + CLEARER)
+        is_missed = self.is_risk(alone.meaning) and not self.is_risk(reading.meaning)
+        is_better = is_clearer or (is_missed and alone.confidence >= CERTAIN)
+        return alone if is_better and not within(alone.meaning, self.weak) else reading
+
+    def is_risk(self, meaning: str | None) -> bool:
+        return within(meaning, self.knowledge.language.grammar.high_stakes)
+
+    def raises_risk(self, statement: Reading, context: Context) -> bool:
+        """ "Some people think of ending it. Have you?" asks afresh, whatever was last said."""
+        is_new = broad(statement.meaning or "") not in map(broad, context.given)
+        return not statement.asks and self.is_risk(statement.meaning) and is_new
 
     def read_statement(self, clause: Clause, context: Context, beside_question: bool) -> Reading:
         """It is a follow-up only if it is surely one, and no clear remark or part of a question."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from parry.case.meanings import FOLLOW_UP, OTHER, broad, narrowest, topic_of, within
-from parry.language.forms import Clause
+from parry.language.forms import LONGEST_FRAGMENT, Clause
 from parry.language.words import plain_words
 from parry.recognition.adapter import Vectors
 from parry.recognition.context import Context, led_on
@@ -19,7 +19,7 @@ from parry.recognition.knowledge import Knowledge
 from parry.recognition.parry2.patterns import Patterns
 from parry.recognition.parry3.likeness import Likeness
 from parry.recognition.parry3.rivals import OPENING, Rivals, Signs
-from parry.records.reading import CONTEXT, Match
+from parry.records.reading import CONTEXT, EXAMPLE, Match
 
 ENCODER, SCENE = "encoder", "scene"
 # Below these the patient asks what was meant. In a conversation, several answers are often right.
@@ -92,7 +92,11 @@ class Cascade:
         is_settled = not sure.meaning or within(sure.meaning, self.settled)
         is_bare = len(clause.words) <= LONGEST_BARE and not context.lead
         is_worded = is_bare and sure.meaning in context.follow_ups
-        return is_settled or is_worded or not context.cue
+        # An example, word for word, stands alone. On risk it takes brevity to put that in doubt.
+        is_risk = within(sure.meaning, self.grammar.high_stakes)
+        leans = len(clause.words) <= LONGEST_FRAGMENT if is_risk else self.rules.leans(clause)
+        is_taught = sure.stage == EXAMPLE and not (leans or within(sure.meaning, (FOLLOW_UP,)))
+        return is_settled or is_worded or is_taught or not context.cue
 
     def signs(self, clause: Clause, sure: str | None, context: Context) -> tuple[Vectors, Signs]:
         """The meanings' log odds as if there were no conversation, and the rivals' signs."""
