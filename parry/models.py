@@ -183,7 +183,9 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
         def build() -> bytes:
             log.info("Reading the %s. This too is done once, and after an edit.", kind)
             shipped = decode_centres(CENTRES.read_bytes())
-            return learn(source(), knowledge, shipped, lambda: start_encoder(files).result())
+            compiled = learn(source(), knowledge, shipped, lambda: start_encoder(files).result())
+            start_encoder(files).result()  # so that damaged files are found now, and not in a turn
+            return compiled
 
         key = cache_key(kind + content_hash + encoder_hash)
         return learnt.get(key) or learnt.setdefault(

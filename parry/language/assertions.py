@@ -117,7 +117,10 @@ class AssertionReader:
             if term in self.acts and before not in (t.YOUR, t.THE):
                 rest = (each for each in order[at:] if each not in (t.YOUR, t.THE))
                 agents = [who for by, who in pairwise(rest) if by == t.BY and who in self.people]
-                is_passive = before in (t.BE, t.SAY) and not said[0].endswith(self.words.active)
+                is_inverted = order[0] == t.BE  # "was he hurt?"
+                is_passive = (before in (t.BE, t.SAY) or is_inverted) and not said[0].endswith(
+                    self.words.active
+                )
                 return agents[0] if agents else t.SOMEBODY if is_passive else nearest or subject
             is_lacking = order[at - 1 : at] == [t.NOT] and said[0] != run[at - 1].said[0]
             is_object = said[0] in self.words.objects or before in (t.WITH, t.BY)

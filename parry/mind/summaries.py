@@ -74,14 +74,20 @@ def verdict_on_summary(moment: Moment, judged: list[Judged]) -> str:
     return moment.say(voice.summary_right)
 
 
-def is_tag(moment: Moment, words: Words) -> bool:
-    """Whether some words only ask for agreement: "have I got that right?"."""
-    rules, parts = moment.repertoire.knowledge.rules, parts_of(moment, [words])
+def is_tag(moment: Moment, clause: Words, start: int) -> bool:
+    """Whether the rest of a clause only asks for agreement: "have I got that right?"."""
+    rules, words = moment.repertoire.knowledge.rules, clause[start:]
+    parts = parts_of(moment, [words])
     opener = rules.openers.at(words, 0)
     is_about_someone = not {*words}.isdisjoint(moment.repertoire.checker.words.pointing)
     is_open = opener is not None and opener[1] not in CLOSED
     is_empty = len(words) <= LONGEST_TAG and not any(part.terms - {YOU} for part in parts)
-    return is_empty and any(part.framed for part in parts) and not (is_open or is_about_someone)
+    is_check = is_empty and any(part.framed for part in parts)
+    if start and len(words) <= LONGEST_TAG and YOU not in words:  # it is plainer in its place
+        is_check = is_check or any(
+            p.framed and not p.terms for p in parts_of(moment, [clause])[-1:]
+        )
+    return is_check and not (is_open or is_about_someone)
 
 
 def opens_with_frame(moment: Moment, words: Words) -> bool:
@@ -99,16 +105,10 @@ def is_question(moment: Moment, reading: Reading) -> bool:
     is_led = len(parts) > 1 and parts[0].framed and not parts[0].terms  # "Let me check, you..."
     later = [at + 1 for at, word in enumerate(words) if word in (COMMA, *rules.connectives)]
     starts = [0] * (not is_led) + later * (not moment.text.rstrip().endswith("."))
+    asked = [at for at in starts if rules.openers.at(words, at) or rules.politeness.at(words, at)]
     # "Has all this put you off food?" has no listed opener, but is turned round like a question.
-    if (
-        not is_led
-        and words[0] in moment.repertoire.checker.words.inverting
-        and not is_tag(moment, words)
-    ):
-        return True
-    rests = (words[at:] for at in starts)
-    asked = (each for each in rests if rules.openers.at(each, 0) or rules.politeness.at(each, 0))
-    return not all(is_tag(moment, each) for each in asked)
+    asked += [0] * (not is_led and words[0] in moment.repertoire.checker.words.inverting)
+    return not all(is_tag(moment, words, at) for at in asked)
 
 
 def is_summed_up(moment: Moment) -> bool:
