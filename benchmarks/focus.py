@@ -32,7 +32,7 @@ CAUTION = 1.0  # how firmly each weight is held to where it starts
 START = {
     OPENING: {"meaning": 0.3, "entry_sense": 0.3, "entry_words": 1, "blend": 0.5, "thread": 0.5},
     PLAIN: {"meaning": 1, "entry_sense": 1, "entry_words": 1, "entry_near": 4, "entry": 3},
-    THREADED: {"meaning": 0.3, "entry_sense": 0.3, "entry_words": 1, "blend": 0.5, "thread": 0.5},
+    THREADED: {"meaning": 0.15, "entry": 1, "entry_words": 0.5, "blend": 0.5, "thread": 0.5},
 }
 FOLDS = 5
 

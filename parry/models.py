@@ -240,7 +240,9 @@ def new_model(case: LoadedCase, name: str, encoder: Path | None) -> Model:
 def load_model(case: LoadedCase, name: str | None, encoder: Path | None) -> Model:
     """The model of that name. With no name: `parry3`, or `parry2` if the encoder cannot be had."""
     if name:
-        return new_model(case, name, encoder)
+        model = new_model(case, name, encoder)
+        behind_prompt.submit(lambda: case.repertoire.checker)  # or the first summary would wait
+        return model
     try:
         return load_model(case, "parry3", encoder)
     except NoEncoder as error:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from parry.case.data import Texts
@@ -51,10 +51,13 @@ class Repertoire:
             for words in self.phrases({name: scene.mentions}).labels:
                 self.mentioning[words].append(name)
         self.mentions = Phrases((words, "") for words in self.mentioning)
-        self.checker = Checker(case, knowledge)
         self.leads = cache(self.find_leads)
         self.named = cache(self.find_named)
         self.cues = cache(self.find_cues)
+
+    @cached_property
+    def checker(self) -> Checker:
+        return Checker(self.case, self.knowledge)
 
     def phrases(self, labelled: Mapping[str, Iterable[str]]) -> Phrases:
         """Phrases that match whatever their inflection."""

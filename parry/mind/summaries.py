@@ -1,6 +1,7 @@
 """Checking what the interviewer states: a false part is put right, and only a true whole agreed."""
 
 from parry.case.meanings import within
+from parry.language.assertions import Assertion
 from parry.language.forms import CLOSED
 from parry.language.phrases import Words
 from parry.language.terms import FRAME, INTERVIEWER, OR, YOU
@@ -118,6 +119,18 @@ def is_summed_up(moment: Moment) -> bool:
     return any(within(m, roles.summaries) and not within(m, roles.reflections) for m in meanings)
 
 
+def is_put_up(parts: list[Assertion]) -> bool:
+    """Whether some words of checking stand among the parts, or at either end."""
+    has_frame = any(token.term == FRAME for part in parts for token in part.run)
+    return has_frame or any(part.framed and not part.terms for part in (*parts[:1], *parts[-1:]))
+
+
+def is_own_business(moment: Moment) -> bool:
+    """Whether the interviewer greets, offers, explains or takes leave."""
+    sure = (each.meaning for each in moment.heard.readings if each.confidence >= DOUBTFUL)
+    return any(within(meaning, moment.roles.not_summaries) for meaning in sure)
+
+
 def check_statements(moment: Moment, main: Reading) -> str:
     """The reply to a turn that states facts, whatever meaning it was given. Most turns get none."""
     roles, readings = moment.roles, moment.heard.readings
@@ -128,6 +141,11 @@ def check_statements(moment: Moment, main: Reading) -> str:
     if (is_taught or (is_risk and main.asks)) and len(readings) == 1 and not is_summed_up(moment):
         return ""  # however it is built, it is known for a question
     parts = assertions_in(moment, moment.text)
+    is_framed = is_put_up(parts)
+    if is_own_business(moment) and not (
+        is_framed or is_summed_up(moment) or within(main.meaning, roles.assenting)
+    ):
+        return ""
     judged = judge(moment, parts)
     facts = [
         each
@@ -143,22 +161,16 @@ def check_statements(moment: Moment, main: Reading) -> str:
     is_sympathy = within(main.meaning, roles.assenting) and main.confidence >= CLEAR
     if is_sympathy and (wrong := having(facts, Truth.NOT_SO)):
         return verdict_on_summary(moment, wrong)  # sympathy for something that is not so
-    is_framed = any(token.term == FRAME for part in parts for token in part.run) or any(
-        part.framed and not part.terms for part in (parts[0], parts[-1])
-    )
     return verdict_on_summary(moment, judged) if is_summary(moment, judged, is_framed) else ""
 
 
 def is_summary(moment: Moment, judged: list[Judged], is_framed: bool) -> bool:
     """A turn that was given another meaning is a summary only if its words make that plain."""
-    roles = moment.roles
     stated = [each for each in judged if YOU in each.part.words or each.part.names_subject]
     followed = [each for each in judged if each.whole or each.doubted]
     is_whole = all(each.whole for each in judged)
-    sure = (each.meaning for each in moment.heard.readings if each.confidence >= DOUBTFUL)
-    is_own = any(within(meaning, roles.not_summaries) for meaning in sure)
     is_several = len(followed) >= max(2, len(judged) / 2)
-    if is_own or any(INTERVIEWER in each.part.terms for each in judged):
+    if is_own_business(moment) or any(INTERVIEWER in each.part.terms for each in judged):
         return is_several and (is_whole or is_framed) and bool(stated)
     is_asked = moment.text.rstrip().endswith("?")
     if is_asked and not is_framed and not (stated and is_whole):

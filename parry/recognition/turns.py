@@ -114,8 +114,8 @@ class TurnReader:
 
     def raises_risk(self, statement: Reading, context: Context) -> bool:
         """ "Some people think of ending it. Have you?" asks afresh, whatever was last said."""
-        is_new = broad(statement.meaning or "") not in map(broad, context.given)
-        return not statement.asks and self.is_risk(statement.meaning) and is_new
+        is_risk = not statement.asks and self.is_risk(statement.meaning)
+        return is_risk and broad(statement.meaning or "") not in map(broad, context.given)
 
     def read_statement(self, clause: Clause, context: Context, beside_question: bool) -> Reading:
         """It is a follow-up only if it is surely one, and no clear remark or part of a question."""

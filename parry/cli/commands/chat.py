@@ -1,7 +1,9 @@
 """`parry chat`: the interview."""
 
+import sys
 import time
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from secrets import randbelow, token_hex
 from typing import TYPE_CHECKING, Any
@@ -86,6 +88,8 @@ def chat(saved: str | None, station: str | None, typist: str | None, **settings:
     from parry.cli.repl.slash import Chat
     from parry.records.folders import latest_transcript
 
+    if sys.stdin.isatty():  # now, as it is three times slower once the encoder is loading
+        import_module("parry.cli.repl.prompt")
     if saved is None:
         interview = start(settings, typist, station)
     elif station:

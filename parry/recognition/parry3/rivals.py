@@ -115,10 +115,12 @@ class Rivals:
             "follow_up": self.is_follow_up,
             "follow_up_worded": self.marking(context.follow_ups),
         }
+        kind = self.kind(context)
         if self.entries:
             words = WORDS_WEIGHT * self.entries.in_words(plain_words(clause.words))
             signs["entry_words"] = self.of_entries(words)
+        if self.entries and kind != THREADED:  # there the threads' blend stands for it
             signs["entry_sense"] = self.of_entries(SENSE_WEIGHT * self.entries.in_sense(vector))
-        if self.threads and self.kind(context) != PLAIN:
+        if self.threads and kind != PLAIN:
             signs |= self.threads.signs(vector, context.after)
         return signs
