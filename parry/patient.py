@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from parry.case.slots import case_slots, fill
@@ -24,6 +25,9 @@ from parry.version import __version__
 
 __all__ = ["Patient", "Turn"]
 
+# Threads that answer at once spend their time handing the interpreter to one another.
+answering = Lock()
+
 
 class Patient:
     """One interview. The same case, model, seed, date and input always give the same replies."""
@@ -38,15 +42,16 @@ class Patient:
         if guard and (help := self.help_for(text)):
             return Turn(text, help, route="crisis", emotions=self.emotions, beliefs=self.beliefs)
         check_length(text)
-        moment, reader = self._moment(), self._model.reader
-        # Text to words, segments and meanings, given what is in focus.
-        moment.heard = reader.read(text, moment.context, self._repertoire.names, self._typist)
-        note_name(moment)
-        # The meanings stir the patient's feelings, and point to the functions that respond.
-        moves = () if moment.course.gone else feel(moment)
-        reply = CONTROLS.get(self._model.name, respond)(moment)
-        turn = record(moment, moves, reply)
-        self._remember(turn, moment.state)
+        with answering:
+            moment, reader = self._moment(), self._model.reader
+            # Text to words, segments and meanings, given what is in focus.
+            moment.heard = reader.read(text, moment.context, self._repertoire.names, self._typist)
+            note_name(moment)
+            # The meanings stir the patient's feelings, and point to the functions that respond.
+            moves = () if moment.course.gone else feel(moment)
+            reply = CONTROLS.get(self._model.name, respond)(moment)
+            turn = record(moment, moves, reply)
+            self._remember(turn, moment.state)
         return turn
 
     def __init__(
