@@ -111,6 +111,17 @@ def test_what_leads_up_to_a_question_does_not_drown_it(parry3):
     assert within(turn.meaning, {"family.children"})
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No, routine question. Do you ever think about ending your life?",
+        "Some people in your position think of suicide. Has that happened to you?",
+    ],
+)
+def test_a_question_on_risk_is_not_taken_for_a_follow_up_or_a_repair(parry3, text):
+    assert within(talk(parry3, "Do you hear voices?", text)[-1].meaning, {"risk.suicide"})
+
+
 def test_sympathy_is_felt_whatever_the_scene(parry3):
     _, turn = talk(parry3, "How is your sleep?", "That sounds really exhausting for you.")
     assert "empathy" in turn.moves

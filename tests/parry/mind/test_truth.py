@@ -259,6 +259,23 @@ def test_a_follow_up_or_a_true_reflection_is_no_summary(model, text):
     assert patient.ask(text).response != "check_summary"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thank you for your time. I'll see you tomorrow morning, and I hope you sleep. Goodbye.",
+        "I'll have to tell your doctor about this, so that everyone stays safe.",
+        "That's terrifying. Do you feel safe here with us?",
+        "Do you have any weapons? Guns, knives?",
+        "Have you had any suicidal thoughts? Sorry, I have to ask.",
+        "Has all this put you off your food?",
+    ],
+)
+def test_the_interviewers_own_business_is_no_summary(parry3, text):
+    patient = Patient(parry3)
+    patient.ask("How do you sleep?")
+    assert patient.ask(text).response != "check_summary"
+
+
 def test_the_facts_lend_their_words_to_a_claim(own_case):
     summary = "To sum up, you smoke cheroots."
     assert not agrees(reply("parry2", summary))
