@@ -122,6 +122,10 @@ def test_a_question_on_risk_is_not_taken_for_a_follow_up_or_a_repair(parry3, tex
     assert within(talk(parry3, "Do you hear voices?", text)[-1].meaning, {"risk.suicide"})
 
 
+def test_an_exclamation_follows_nothing_up(parry3):
+    assert not scene_of(talk(parry3, "Why did you stop drinking?", "Ouch.")[-1])
+
+
 def test_sympathy_is_felt_whatever_the_scene(parry3):
     _, turn = talk(parry3, "How is your sleep?", "That sounds really exhausting for you.")
     assert "empathy" in turn.moves
