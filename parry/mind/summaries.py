@@ -126,9 +126,12 @@ def is_put_up(parts: list[Assertion]) -> bool:
 
 
 def is_own_business(moment: Moment) -> bool:
-    """Whether the interviewer greets, offers, explains or takes leave."""
-    sure = (each.meaning for each in moment.heard.readings if each.confidence >= DOUBTFUL)
-    return any(within(meaning, moment.roles.not_summaries) for meaning in sure)
+    """Whether the interviewer greets, offers or takes leave. After "I", a guess will do."""
+    return any(
+        each.confidence >= DOUBTFUL or each.words[:1] == (INTERVIEWER,)
+        for each in moment.heard.readings
+        if within(each.meaning, moment.roles.not_summaries)
+    )
 
 
 def check_statements(moment: Moment, main: Reading) -> str:
