@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
-from parry.case.meanings import topic_of
 from parry.language.forms import Clause
 from parry.language.phrases import Words
 from parry.language.words import plain_words
@@ -29,10 +28,6 @@ class Context(NamedTuple):
     cue: str = ""  # the subject and the last reply, for the encoder
     is_opening: bool = False  # nothing has been answered yet
     lead: Words = ()  # what this turn said on the way to the clause
-
-    @property
-    def topic(self) -> str | None:
-        return self.subject and topic_of(self.subject)
 
     def alone(self) -> "Context":
         """For a clause that is no follow-up."""

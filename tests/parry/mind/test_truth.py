@@ -43,7 +43,7 @@ def test_numbers_and_who_did_what_get_a_true_verdict(parry3, question, expected)
         ("Have you had a cough or felt like people are watching you?", "watch|follow|tail"),
         ("Are you married or single?", "single|married"),
         ("Don't you smoke?", "pack"),
-        ("Did you sleep well last year?", "sleep|slept|night"),
+        ("Did you sleep well before all this?", "sleep|slept|night"),
     ],
 )
 def test_a_list_a_negative_or_another_time_gets_the_fact_alone(parry3, question, fact):
