@@ -2,9 +2,9 @@
 
 python benchmarks/focus.py
 
-focus.jsonl holds live turns to Frank, each with its context and the entries and meanings that would
+focus.jsonl holds live turns, each with its patient, its context, and the answers that would
 have answered it. A language model wrote the turns, and the answers are model-labelled. They are not
-among his threads. Live turns keep to a few subjects, so shared examples change the subject too.
+among the threads. Live turns keep to a few subjects, so shared examples change the subject too.
 """
 
 import json
@@ -24,6 +24,7 @@ from parry.recognition.context import Context
 from parry.recognition.knowledge import example_reader
 from parry.recognition.parry3.cascade import RULED_OUT
 from parry.recognition.parry3.rivals import OPENING, PLAIN, THREADED
+from parry.records.transcript import FIRST_CASE
 
 LABELLED = Path(__file__).with_name("focus.jsonl")
 RIVALS_KEPT = 80  # the rest have no chance
@@ -43,6 +44,7 @@ class Example(msgspec.Struct):
     asks: str
     context: dict
     right: list[str]
+    case: str = FIRST_CASE
 
 
 class Problems(NamedTuple):
@@ -61,9 +63,13 @@ def context_of(stored: dict) -> Context:
     return Context(**{n: kinds[n](v) if isinstance(v, list) else v for n, v in stored.items()})
 
 
-def changes_of_subject(rivals, live: list[Example]) -> list[Example]:
+def cascade_of(case: str):
+    return load_model(load_case(case), "parry3", None).reader.turns.clause_reader.recogniser
+
+
+def changes_of_subject(name: str, live: list[Example]) -> list[Example]:
     """Each is answered by its own meaning, or by an entry that has that meaning."""
-    case, chance = load_case(), Random(0)
+    case, rivals, chance = load_case(name), cascade_of(name).rivals, Random(name)
     read, meanings = example_reader(case.knowledge.language.grammar), parse_meanings(case.folder)
     entries = case.repertoire.entries.items()
     asked = [
@@ -79,13 +85,16 @@ def changes_of_subject(rivals, live: list[Example]) -> list[Example]:
         clause = read(text)
         right = [name, *(key for key, entry in entries if broad(entry.meaning) == broad(name))]
         context = each.context | {"named": case.repertoire.scenes_named(clause.words), "lead": []}
-        changes.append(Example(each.interview, clause.words, clause.asks, context, right))
+        changes.append(
+            Example(each.interview, clause.words, clause.asks, context, right, each.case)
+        )
     return changes
 
 
-def problems_of(cascade, examples: list[Example], start: dict) -> tuple[list[str], Problems]:
+def problems_of(examples: list[Example], start: dict) -> tuple[list[str], Problems]:
     rows = []
     for each in examples:
+        cascade = cascade_of(each.case)
         clause = cascade.rules.clause(each.words, bool(each.asks))
         clause, context = msgspec.structs.replace(clause, asks=each.asks), context_of(each.context)
         sure = cascade.patterns.recognise_surely(clause).meaning
@@ -118,29 +127,37 @@ def fit(problems: Problems, start: np.ndarray) -> np.ndarray:
     return minimize(loss, start, jac=True, method="L-BFGS-B").x
 
 
-def fitted(cascade, kind: str, live: list[Example]) -> dict[str, float]:
-    examples = live if kind == OPENING else live + changes_of_subject(cascade.rivals, live)
-    names, problems = problems_of(cascade, examples, START[kind])
-    start, hits = np.array([START[kind].get(name, 0.0) for name in names]), 0
+def fitted(kind: str, live: list[Example]) -> dict[str, float]:
+    cases, examples = np.array([each.case for each in live]), list(live)
+    for case in dict.fromkeys(cases.tolist()) if kind != OPENING else ():
+        examples += changes_of_subject(case, [each for each in live if each.case == case])
+    names, problems = problems_of(examples, START[kind])
+    start, hits = np.array([START[kind].get(name, 0.0) for name in names]), np.zeros(len(examples))
     folds = np.array([each.interview % FOLDS for each in examples])
     for fold in range(FOLDS):
         weights = fit(problems.where(folds != fold), start)
-        priors, signs, right = problems.where((folds == fold) & (np.arange(len(folds)) < len(live)))
-        hits += right[np.arange(len(right)), (priors + signs @ weights).argmax(axis=1)].sum()
-    print(f"{kind}: cross-validated, {hits} of {len(live)} live turns get a right answer.")
+        priors, signs, right = problems.where(folds == fold)
+        hits[folds == fold] = right[
+            np.arange(len(right)), (priors + signs @ weights).argmax(axis=1)
+        ]
+    shares = (
+        f"{case} {hits[: len(live)][cases == case].mean():.1%}" for case in dict.fromkeys(cases)
+    )
+    print(f"{kind}: cross-validated, a right answer for", ", ".join(shares))
     return dict(zip(names, fit(problems, start).round(2).tolist(), strict=True))
 
 
 def main() -> None:
     live = msgspec.json.Decoder(Example).decode_lines(LABELLED.read_bytes())
-    cascade = load_model(load_case(), "parry3", None).reader.turns.clause_reader.recogniser
-    kinds = [cascade.rivals.kind(context_of(each.context)) for each in live]
+    kinds = [cascade_of(each.case).rivals.kind(context_of(each.context)) for each in live]
     odds = {
-        kind: fitted(cascade, kind, [e for e, own in zip(live, kinds, strict=True) if own == kind])
+        kind: fitted(kind, [each for each, own in zip(live, kinds, strict=True) if own == kind])
         for kind in (OPENING, THREADED)
     }
-    cascade.rivals.threads = None
-    odds[PLAIN] = fitted(cascade, PLAIN, [each for each in live if each.context.get("cue")])
+    for case in {each.case for each in live}:
+        cascade_of(case).rivals.threads = None
+    # Half will do for these, which have fewer signs.
+    odds[PLAIN] = fitted(PLAIN, [each for each in live[::2] if each.context.get("cue")])
     ODDS.write_text(json.dumps(odds, indent=1) + "\n")
 
 

@@ -8,7 +8,7 @@ class ParryError(ValueError):
 
     def __init__(self, cause: str, path: Path | str | None = None, line: int | None = None) -> None:
         place = f"{path}:{line}" if line else path
-        self.path = path
+        self.path, self.cause = path, cause
         super().__init__(f"{place}: {cause}" if path else cause)
 
 

@@ -22,6 +22,7 @@ from parry.case.folder import (
     SCENES,
     Folder,
     hash_of,
+    is_workbook,
     locate,
     read_folder,
     toml_files,
@@ -31,6 +32,7 @@ from parry.case.schema import Case
 from parry.errors import ParryError
 from parry.mind.controls import CONTROLS
 from parry.mind.repertoire import Repertoire
+from parry.recognition.context import Context
 from parry.recognition.download import EncoderFiles, NoEncoder, find_encoder
 from parry.recognition.guard.danger import Guard, WordModel
 from parry.recognition.knowledge import Compiled, Knowledge, compile_language, prepare
@@ -43,6 +45,8 @@ from parry.records.cache import cache_key, cached, fingerprint
 if TYPE_CHECKING:
     from parry.recognition.encoder import Encoder
     from parry.recognition.parry3.likeness import Likeness
+    from parry.workbook.draft import Draft
+    from parry.workbook.questions import Listen
 
 Arguments = ParamSpec("Arguments")
 Loaded = TypeVar("Loaded")
@@ -112,9 +116,7 @@ def load_knowledge(folder: Folder) -> Knowledge:
     return languages.setdefault(folder.language_hash, knowledge)
 
 
-@lru_cache(CASES_KEPT)
-def load_revision(path: Path, absolute: str, stamps: tuple[object, ...]) -> LoadedCase:
-    folder = read_folder(path)
+def load_folder(folder: Folder, absolute: str | None) -> LoadedCase:
     knowledge = load_knowledge(folder)
 
     def build() -> bytes:
@@ -124,16 +126,40 @@ def load_revision(path: Path, absolute: str, stamps: tuple[object, ...]) -> Load
 
     stored = cached("case", cache_key(folder.content_hash), build, 2 * CASES_KEPT)
     repertoire = Repertoire(msgspec.msgpack.decode(stored, type=Case), knowledge)
-    return LoadedCase(folder, repertoire, None if folder.is_shipped else absolute)
+    return LoadedCase(folder, repertoire, absolute)
+
+
+def listener(folder: Folder) -> "Listen":
+    """What a case makes of a question that stands alone."""
+    case = load_folder(folder, None)
+    reader, typist = load_model(case, None, None).reader, case.knowledge.typist
+    return lambda text: reader.read(text, Context(), case.repertoire.names, typist).main
+
+
+def draft_of(workbook: Path) -> "Draft":
+    from parry.workbook.compile import read_draft
+
+    shipped = sorted((*PATTERNS.rglob("*.toml"), *TRAINED.rglob("*.*")))
+    hearing = [str(file.stat().st_mtime_ns) for file in shipped]
+    with suppress(NoEncoder):  # without it, the rows are heard by parry2
+        hearing.append(str(find_encoder(None, fetch=False)))
+    return read_draft(workbook, listener, " ".join(hearing))
+
+
+@lru_cache(CASES_KEPT)
+def load_revision(path: Path, absolute: str, stamps: tuple[object, ...]) -> LoadedCase:
+    folder = draft_of(path).folder(path) if is_workbook(path) else read_folder(path)
+    return load_folder(folder, None if folder.is_shipped else absolute)
 
 
 @one_at_a_time
 def load_case(case: Path | str | None = None) -> LoadedCase:
-    """A shipped case by its id, or the one in a folder. An author's edits are seen at once."""
+    """A shipped case by its id, or a folder or workbook. An author's edits are seen at once."""
     path = locate(case)
     if path.is_relative_to(PATTERNS):
         return load_revision(path, str(path), ())
-    files = ((name, file.stat()) for name, file in toml_files(path, *CASE_FILES).items())
+    named = {path.name: path} if is_workbook(path) else toml_files(path, *CASE_FILES)
+    files = ((name, file.stat()) for name, file in named.items())
     stamps = tuple((name, file.st_mtime_ns, file.st_size) for name, file in files)
     return load_revision(path, str(path.resolve()), stamps)
 
@@ -170,11 +196,12 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
     from parry.recognition.parry3.cascade import Cascade
     from parry.recognition.parry3.centres import decode_centres
     from parry.recognition.parry3.likeness import Likeness
+    from parry.recognition.parry3.profiles import Profiles
     from parry.recognition.parry3.rivals import Rivals
     from parry.recognition.parry3.threads import Threads, compile_threads
 
     files, knowledge, scenes = find_encoder(encoder_folder), case.knowledge, case.case.scenes
-    subjects = case.repertoire.subjects
+    subjects, built = case.repertoire.subjects, list[str]()
     encoder_hash = fingerprint(file.read_bytes() for file in (*files, ADAPTER, CENTRES))
 
     def learned(
@@ -183,9 +210,9 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
         def build() -> bytes:
             log.info("Reading the %s. This too is done once, and after an edit.", kind)
             shipped = decode_centres(CENTRES.read_bytes())
-            compiled = learn(source(), knowledge, shipped, lambda: start_encoder(files).result())
-            start_encoder(files).result()  # so that damaged files are found now, and not in a turn
-            return compiled
+            built.append(kind)
+            spare = prepare(knowledge.compiled)  # its caches would pin all that is used meanwhile
+            return learn(source(), spare, shipped, lambda: start_encoder(files).result())
 
         key = cache_key(kind + content_hash + encoder_hash)
         return learnt.get(key) or learnt.setdefault(
@@ -202,7 +229,7 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
     entries = threads = None
     if subjects.entries:
         entries = learned("scenes", scenes_hash, learning.learn_scenes, lambda: scenes)
-    if entries and (file := THREADS / f"{case.id}.npz").is_file():
+    if entries and (file := THREADS / f"{case.case.person.based_on or case.id}.npz").is_file():
         content, labels = file.read_bytes(), [*meanings.labels, *entries.labels]
         compiled = cached(
             "threads",
@@ -211,7 +238,23 @@ def load_parry3(case: LoadedCase, patterns: Patterns, encoder_folder: Path | Non
             CASES_KEPT,
         )
         threads = Threads(compiled, labels, subjects)
-    rivals = Rivals(knowledge, subjects, meanings, entries, threads, case.repertoire.answered_as)
+    replies = cached(
+        "replies",
+        cache_key(case.folder.content_hash),
+        lambda: learning.learn_replies(meanings.labels, case.case, knowledge),
+        2 * CASES_KEPT,
+    )
+    if built:
+        start_encoder(files).result()  # so that damaged files are found now, and not in a turn
+    rivals = Rivals(
+        knowledge,
+        subjects,
+        meanings,
+        entries,
+        threads,
+        case.case,
+        Profiles(replies, knowledge.lexicon),
+    )
     odds = msgspec.json.decode(ODDS.read_bytes(), type=dict[str, dict[str, float]])
     cascade = Cascade(knowledge, patterns, meanings, rivals, odds, start_encoder(files))
     behind_prompt.submit(cascade.warm_up)

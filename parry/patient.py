@@ -133,7 +133,8 @@ class Patient:
 
     def restore(self, turns: Iterable[Turn]) -> None:
         """Stand where these turns left off. Nothing in them is recognised or answered again."""
-        self._memory, self._affect, self._state = Memory(), self._at_start, State()
+        self._memory = Memory(self.case.mind.manner.remembers)
+        self._affect, self._state = self._at_start, State()
         for turn in turns:
             if not turn.is_marker:
                 self._remember(turn, turn.state or state_after(turn, self._moment()))

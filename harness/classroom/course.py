@@ -2,8 +2,9 @@
 
 import hmac
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
+from pathlib import Path
 from secrets import randbelow, token_hex
 from typing import Any
 
@@ -17,9 +18,10 @@ from harness.sittings.links import token_for
 from harness.sittings.sitting import Rules, Sitting, Venue
 from parry.cli.commands.options import SEEDS
 from parry.patient import Patient
-from parry.records.transcript import Header
+from parry.records.transcript import SUFFIX, Header
 
 ID_CHARACTERS = 12
+WHOLE_WARD = "all"  # as --case: each student chooses among the shipped patients
 TEACHER = "teacher"
 
 
@@ -27,12 +29,21 @@ TEACHER = "teacher"
 class Course:
     store: Store
     venue: Venue
-    rubric: Rubric
-    settings: Mapping[str, Any]  # the arguments of each `Patient`, with the one loaded case
+    rubrics: Mapping[str, Rubric]  # of each patient on offer, by id
+    settings: Mapping[str, Any]  # the arguments of each `Patient`, but for the case
     secret: bytes
     roster: Mapping[str, str]  # names by id; empty for free practice
     names: dict[str, str]  # of every student, by id; only this server can add one
     listener: Patient  # whose guard hears every turn first
+
+    @property
+    def has_choice(self) -> bool:
+        return len(self.rubrics) > 1
+
+    def rubric_of(self, booking: Booking) -> Rubric:
+        """Where there is a choice of patients, the name of the transcript says which it is."""
+        chosen = Path(booking.file).with_suffix("").suffix.removeprefix(".")
+        return self.rubrics.get(chosen) or next(iter(self.rubrics.values()))
 
     def token_of(self, student: str) -> str:
         """A link holds its student's id, signed, so that no table of links is kept."""
@@ -47,7 +58,7 @@ class Course:
     def teacher_token(self) -> str:
         return token_for(self.secret, TEACHER)
 
-    def join(self, name: str) -> str:
+    def join(self, name: str, patient: str = "") -> str:
         """Take in a student for free practice, and give their id."""
         student = token_hex(ID_CHARACTERS // 2)
         with self.store.writing() as db:
@@ -55,11 +66,15 @@ class Course:
                 raise Refusal(f"this class has its {MAX_STUDENTS:,} links; tell your teacher")
             enrol(db, {student: name})
         self.names[student] = name
+        if self.has_choice:
+            self.venue.book(self.new_booking(student, 1, patient))
         return student
 
-    def new_booking(self, student: str, place: int) -> Booking:
+    def new_booking(self, student: str, place: int, patient: str = "") -> Booking:
         model, seed = self.listener.signature.model, self.settings.get("seed")
-        return new_booking(model, seed, student, self.names[student], place)
+        booking = new_booking(model, seed, student, self.names[student], place)
+        chosen = f"{booking.file.removesuffix(SUFFIX)}.{patient}{SUFFIX}"
+        return replace(booking, file=chosen) if self.has_choice else booking
 
     def latest_sitting(self, student: str) -> Sitting:
         """A first one is stored only when the student begins it."""
@@ -68,12 +83,13 @@ class Course:
 
     def meet(self, sitting: Sitting) -> tuple[Patient, Header]:
         booking, saved = sitting.booking, sitting.transcript
-        shared: dict[str, Any] = {name: self.settings.get(name) for name in ("case", "encoder")}
+        rubric = self.rubric_of(booking)
+        shared: dict[str, Any] = {"case": rubric.case, "encoder": self.settings.get("encoder")}
         shared["model"] = booking.model
         if saved:
             return Patient.resuming(saved, **shared), saved.header
         patient = Patient(**{**self.settings, **shared, "seed": booking.seed})
-        station = {"station": self.rubric.station} if self.rubric.station else {}
+        station = {"station": rubric.station} if rubric.station else {}
         details = {"student": self.names[booking.interviewer], **station}
         return patient, patient.header(id=booking.id, details=details)
 

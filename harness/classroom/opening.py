@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from harness.classroom.course import Course, id_for, new_booking, rules_for
+from harness.classroom.course import WHOLE_WARD, Course, id_for, new_booking, rules_for
 from harness.classroom.store import Store, Terms, check_terms, enrol, store_in
 from harness.classroom.upgrade import STAMP_FILE, create_store, remove_old_files
 from harness.grading.rubric import load_rubric
@@ -16,6 +16,7 @@ from harness.grading.terms import case_argument
 from harness.sittings.database import put_settings
 from harness.sittings.links import secret_in
 from harness.sittings.sitting import Venue
+from parry.case.folder import shipped_cases
 from parry.errors import ParryError
 from parry.models import load_case
 from parry.patient import Patient
@@ -55,11 +56,20 @@ def open_course(
     folder: Path, names: list[str], station: str | None, settings: Mapping[str, Any]
 ) -> Iterator[Course]:
     """Every fault in the settings shows here, before a folder is made or a student comes."""
-    rubric = load_rubric(load_case(settings.get("case")), station)
-    settings = {**settings, "case": rubric.case}
-    listener = Patient(**{**settings, "seed": 0})
-    listener.ask("Hello, how have you been keepign?")  # the slip loads the speller too
-    terms = Terms(tuple(names), rubric.station, case_argument(rubric.case))
+    is_ward = str(settings.get("case")).lower() == WHOLE_WARD
+    if is_ward and names:
+        raise ParryError("an assignment is with one patient; give that id as --case")
+    cases = map(load_case, shipped_cases() if is_ward else [settings.get("case")])
+    rubrics = {case.id: load_rubric(case, station) for case in cases}
+    listener, *others = (
+        Patient(**{**settings, "case": r.case, "seed": 0}) for r in rubrics.values()
+    )
+    for patient in (listener, *others):
+        patient.ask("Hello, how have you been keepign?")  # the slip loads the speller too
+    rubric = next(iter(rubrics.values()))
+    terms = Terms(
+        tuple(names), rubric.station, WHOLE_WARD if is_ward else case_argument(rubric.case)
+    )
     store, roster = store_in(folder), {id_for(name): name for name in names}
     with holding(store):
         if not store.path.exists():
@@ -69,4 +79,4 @@ def open_course(
         remove_old_files(store)
         venue = Venue(store, folder, rules_for(rubric, bool(roster)))
         secret, known = secret_in(store.private), dict(store.rows("SELECT id, name FROM students"))
-        yield Course(store, venue, rubric, settings, secret, roster, known, listener)
+        yield Course(store, venue, rubrics, settings, secret, roster, known, listener)

@@ -37,6 +37,7 @@ class Student:
             sitting.undo(course.meet)
         elif name == AGAIN.name:
             sitting.end()
-            course.venue.book(course.new_booking(self.id, sitting.booking.place + 1))
+            place, patient = sitting.booking.place + 1, course.rubric_of(sitting.booking).case.id
+            course.venue.book(course.new_booking(self.id, place, patient))
         else:
             sitting.end()

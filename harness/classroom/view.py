@@ -2,6 +2,7 @@
 
 from harness.classroom.course import Course
 from harness.grading.record import key_of
+from harness.grading.rubric import Rubric
 from harness.grading.terms import brief_of
 from harness.sittings.conversation import Action, Exchange, Panel, View
 from harness.sittings.sitting import Sitting
@@ -57,13 +58,13 @@ def notice_of(course: Course, sitting: Sitting) -> str:
     return f"{why} It is handed in. Open this link again once your teacher releases the debriefs."
 
 
-def about(course: Course) -> str:
+def about(course: Course, rubric: Rubric) -> str:
     rule = "You have one attempt. " if course.roster else ""
     terms = (
         f"The patient is simulated. {rule}Your teacher can read what you say. "
         "Keep this page's address, and keep it to yourself: it is your way back."
     )
-    setting, (brief, _) = course.listener.case.person.setting, brief_of(course.rubric)
+    setting, (brief, _) = rubric.case.case.person.setting, brief_of(rubric)
     return "\n\n".join(filter(None, (terms, setting.strip(), brief)))
 
 
@@ -73,7 +74,7 @@ def view_of(course: Course, sitting: Sitting) -> View:
     return View(
         f"{place}.{sitting.listening:d}.{key_of(sitting.turns)}",
         f"{course.names[student]}: interview" + f" {place}" * (place > 1),
-        about(course),
+        about(course, course.rubric_of(sitting.booking)),
         tuple(Exchange(turn.text, turn.reply, turn.seen) for turn in sitting.turns),
         sitting.listening,
         actions_of(course, sitting),

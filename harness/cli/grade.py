@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from harness.grading.ranking import Results
     from harness.grading.rubric import Rubric
     from harness.grading.schema import PassMark
+    from parry.records.transcript import Transcript
 
 
 def show_mark(mark: "PassMark", rubric: "Rubric", as_json: bool) -> None:
@@ -42,9 +43,7 @@ def show_results(results: "Results", several: bool, as_json: bool) -> None:
         click.echo(plain(f"Not graded: {cause}"), err=True)
 
 
-def save(
-    results: "Results", rubric: "Rubric", html: Path | None, sheet: Path | None, several: bool
-) -> None:
+def save(results: "Results", html: Path | None, sheet: Path | None, several: bool) -> None:
     from harness.grading.actions import page_paths, write_pages
     from harness.grading.ranking import export
     from parry.records.files import refuse_existing
@@ -52,7 +51,7 @@ def save(
     pages = page_paths(results.ranked, html, several) if html else []
     refuse_existing(*pages, *filter(None, [sheet]))
     if sheet:
-        export(sheet, results, rubric)
+        export(sheet, results)
     if pages:
         write_pages(results.ranked, pages)
     for path in filter(None, (sheet, html)):
@@ -95,12 +94,12 @@ def grade(
 ) -> None:
     """Debrief an interview, or rank a class.
 
-    The case and station are those given here, whatever a transcript says of itself.
+    Without --case, each is marked for the shipped patient whom it names, or else for Frank.
     The status is 1 if any file could not be graded.
     """
     from harness.classroom.corrections import find_corrections, keep_corrections
     from harness.grading import actions
-    from harness.grading.ranking import grade_class
+    from harness.grading.ranking import grade_class, patient_of
     from harness.grading.record import add_to_record, default_record, read_record
     from harness.grading.rubric import load_rubric
     from harness.grading.simulate import simulated_mark
@@ -118,13 +117,18 @@ def grade(
         raise click.UsageError(
             "a correction takes one transcript, --credit or --deny, and --reason"
         )
-    rubric = load_rubric(load_case(case), station)
+
+    def rubric_of(transcript: "Transcript | None" = None) -> "Rubric":
+        named = patient_of(transcript) if transcript else None
+        return load_rubric(load_case(case or named), station)
+
+    rubrics = rubric_of() if case else rubric_of
     if record and not (correcting or record.exists()):
         raise click.UsageError(plain(f"there is no file of corrections at {record}"))
     if correcting:
         verdicts = {name.lower(): name in credit for name in (*credit, *deny)}
         new = actions.new_corrections(
-            paths[0], rubric, verdicts, reason, record or default_record()
+            paths[0], rubrics, verdicts, reason, record or default_record()
         )
         if record:
             add_to_record(record, new)
@@ -132,13 +136,13 @@ def grade(
             keep_corrections(paths[0], new)
     find = read_record(record).of if record else find_corrections()
     if sound and unsound:
-        show_mark(actions.teachers_mark(sound, unsound, rubric, find), rubric, as_json)
+        show_mark(actions.teachers_mark(sound, unsound, rubric_of(), find), rubric_of(), as_json)
     elif simulate:
-        show_mark(simulated_mark(rubric), rubric, as_json)
+        show_mark(simulated_mark(rubric_of()), rubric_of(), as_json)
     else:
-        results = grade_class(paths, rubric, find)
+        results = grade_class(paths, rubrics, find)
         show_results(results, several, as_json)
         if results.ranked:
-            save(results, rubric, html, sheet, several)
+            save(results, html, sheet, several)
         if results.unread:
             raise SystemExit(1)

@@ -22,7 +22,8 @@ def announce(course: "Course", base: str, as_json: bool) -> None:
     from parry.records.tables import write_table
 
     folder = course.store.folder
-    grade = grade_command(folder, course.rubric)
+    # The first of the whole ward is the default, so that command names no case.
+    grade = grade_command(folder, next(iter(course.rubrics.values())))
     links = {name: base + student_path(course, id) for id, name in course.roster.items()}
     if links:
         sheet, teacher = course.store.private / LINKS_FILE, base + teacher_path(course)
@@ -43,7 +44,7 @@ def announce(course: "Course", base: str, as_json: bool) -> None:
 
 @click.command()
 @click.option("--roster", type=FILE, help="Set an assignment for the names in this table or list.")
-@click.option("--station", metavar="NAME", help="Set a timed exam station: psychosis or risk.")
+@click.option("--station", metavar="NAME", help="Set a timed exam station, such as risk.")
 @click.option(
     "--out",
     type=NEW_FOLDER,
@@ -67,7 +68,9 @@ def serve(
     """Let a class interview the patient in a browser. Run it again to carry on.
 
     With --roster, each student has a link and one attempt, and you release the debriefs.
+    With --case all, each student chooses among the shipped patients.
     """
+    from harness.classroom.course import WHOLE_WARD
     from harness.classroom.opening import open_course
     from harness.classroom.roster import read_roster
     from harness.classroom.store import default_folder
@@ -77,7 +80,9 @@ def serve(
     from parry.models import load_case
 
     names = read_roster(roster) if roster else []
-    folder = out or default_folder(roster, station, case_argument(load_case(settings["case"])))
+    is_ward = str(settings["case"]).lower() == WHOLE_WARD
+    case = WHOLE_WARD if is_ward else case_argument(load_case(settings["case"]))
+    folder = out or default_folder(roster, station, case)
     with (
         listen(host, port) as listener,
         open_course(folder.absolute(), names, station, settings) as course,

@@ -1,14 +1,15 @@
-"""The case as a brief, so that an outside system knows what he knows."""
+"""The case as a brief, so that an outside system knows what the patient knows."""
 
 from parry.patient import Patient
 
 INSTRUCTIONS = """\
-You are playing {name}, a patient being interviewed by a clinician. Speak only as he would, in one \
-to three short, plain sentences a turn, with no stage directions. Stay true to the facts below, \
-and never describe a method of harm. Today is {weekday}, {month} {day}, {year}."""
+You are playing {name}, a patient being interviewed by a clinician. Speak only as this patient \
+would, in one to three short, plain sentences a turn, with no stage directions. Stay true to the \
+facts below, and never describe a method of harm. \
+To the patient it is {weekday}, {month} {day}, {year}."""
 GUARDED = """\
-He tells the following only to an interviewer who has won his trust. Until then he evades, but \
-does not lie."""
+Tell the following only to an interviewer who has won your trust. Until then evade, but do not \
+lie."""
 
 
 def brief(patient: Patient) -> str:

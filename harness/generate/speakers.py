@@ -48,7 +48,7 @@ class Speaker:
     ) -> None:
         self.system, self.sampling = system, sampling
         given = {name: value for name, value in settings.items() if value is not None}
-        # For an outside system, he only supplies the facts.
+        # For an outside system, the patient only supplies the facts.
         given["model"] = system.model if isinstance(system, Ours) else "eliza"
         self.patient = Patient.resuming(saved, **given) if saved else Patient(**given)
         self.seed = self.patient.signature.seed or 0

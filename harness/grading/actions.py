@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.grading.corrections import Correction
 from harness.grading.grade import Grade
 from harness.grading.passmark import cut_between, tried
-from harness.grading.ranking import Find, Graded, grade_class, grade_file
+from harness.grading.ranking import Find, Graded, Rubrics, grade_class, grade_file
 from harness.grading.record import key_of, place_of
 from harness.grading.rubric import Rubric
 from harness.grading.schema import PassMark
@@ -19,7 +19,7 @@ from parry.records.files import replace
 
 
 def new_corrections(
-    path: Path, rubric: Rubric, verdicts: Mapping[str, bool], reason: str, record: Path
+    path: Path, rubric: Rubrics, verdicts: Mapping[str, bool], reason: str, record: Path
 ) -> list[Correction]:
     """That each of these items was earned, or was not."""
     names = [mark.name for mark in grade_file(path, rubric, lambda *_: ()).marks]

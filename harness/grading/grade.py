@@ -125,5 +125,6 @@ def grade_interview(
     transcript: Transcript, rubric: Rubric, corrections: Iterable[Correction] = ()
 ) -> Grade:
     turns = graded_turns(transcript, rubric)
-    marks = corrected(mark_checklist(turns, rubric), corrections)
+    drawn = opening.variants.values() if (opening := transcript.header.opening) else ()
+    marks = corrected(mark_checklist(turns, rubric, drawn), corrections)
     return Grade(transcript.header, rubric, turns, marks, judge_technique(turns, rubric))

@@ -1,5 +1,6 @@
 """Marking the checklist: which turn earned each item, and which came too near to call."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -82,12 +83,15 @@ def first_disclosures(turns: Turns) -> dict[str, int]:
     return {name: number for number in reversed(turns) for name in turns[number].disclosed}
 
 
-def mark_checklist(turns: Turns, rubric: Rubric) -> list[Mark]:
-    """A mark for each item that applies: a follow-up does only once its finding is told."""
+def mark_checklist(turns: Turns, rubric: Rubric, drawn: Collection[str] = ()) -> list[Mark]:
+    """A mark for each item that applies, given the findings told and the variants drawn."""
+    holding = {"", *rubric.files.particulars.traits, *drawn}
     credit, disclosed = rubric.files.scoring.credit, first_disclosures(turns)
     heard, marks = list(candidates_in(turns, credit)), []
     meanings = {each.meaning for each in heard}
     for name, item in rubric.items.items():
+        if item.only_if not in holding:
+            continue
         if not item.after:
             covered = set(filter(item.covers, meanings))
             bearing = [each for each in heard if each.meaning in covered]

@@ -11,6 +11,7 @@ from harness.grading.grade import FAIL, PASS, REVIEW, Grade, grade_interview
 from harness.grading.rubric import Rubric
 from harness.grading.wording import pass_mark_note, review_lines
 from harness.plurals import counted
+from parry.case.folder import shipped_cases
 from parry.cli.terminal import progress
 from parry.dialogue import read_any
 from parry.errors import ParryError, explain
@@ -24,6 +25,7 @@ COLUMNS = ("rank", "student", "transcript", "score", "result", "coverage", "proc
 MOST_MISSED = 8
 
 Find = Callable[[Path, Transcript], Sequence[Correction]]  # an interview's own corrections
+Rubrics = Rubric | Callable[[Transcript], Rubric]  # one for all, or each interview's own
 
 
 class Graded(NamedTuple):
@@ -47,18 +49,25 @@ def is_export(path: Path) -> bool:
         return False
 
 
-def grade_file(path: Path, rubric: Rubric, find: Find) -> Grade:
+def patient_of(transcript: Transcript) -> str | None:
+    """The shipped patient whom it names. A folder that it names is never opened."""
+    header = transcript.header
+    return header.case_id if header.case_id in shipped_cases() and not header.case_path else None
+
+
+def grade_file(path: Path, rubric: Rubrics, find: Find) -> Grade:
     if path.suffix.lower() in DOCUMENTS:
         raise ParryError("save it as plain text (.txt), with Doctor: and Patient: lines", path)
     transcript = read_any(path)
     corrections = find(path, transcript)
     try:
-        return grade_interview(transcript, rubric, corrections)
+        own = rubric if isinstance(rubric, Rubric) else rubric(transcript)
+        return grade_interview(transcript, own, corrections)
     except ParryError as error:
         raise ParryError(str(error), path) from None
 
 
-def grade_class(paths: Iterable[Path], rubric: Rubric, find: Find) -> Results:
+def grade_class(paths: Iterable[Path], rubric: Rubrics, find: Find) -> Results:
     graded, unread, files = [], {}, files_in(paths, SUFFIXES)
     for path in progress(files, "Grading", len(files)) if len(files) > 1 else files:
         try:
@@ -105,7 +114,7 @@ def notes_on(grade: Grade) -> list[str]:
 
 
 def class_text(ranked: list[Graded]) -> str:
-    rubric = ranked[0].grade.rubric
+    rubrics = {each.grade.rubric.case.id: each.grade.rubric for each in ranked}
     lines = [f"{'Rank':>4}  {'Score':>5}  {'Result':<12}  Interview"]
     for rank, each in zip(ranks(ranked), ranked, strict=True):
         grade = each.grade
@@ -119,8 +128,10 @@ def class_text(ranked: list[Graded]) -> str:
     if missed_items := most_missed(ranked):
         lines.append("\nMost missed:")
         lines += [f"{count:>4} of {of:<4}{title}" for title, count, of in missed_items]
-    station = f", station {rubric.station}" if rubric.station else ""
-    lines.append(f"\nChecklist {rubric.version}{station}.\n{pass_mark_note(rubric.pass_mark)}")
+    for name, rubric in rubrics.items():
+        station = f", station {rubric.station}" if rubric.station else ""
+        terms = f"{station}{f', for {name}' * (len(rubrics) > 1)}"
+        lines.append(f"\nChecklist {rubric.version}{terms}.\n{pass_mark_note(rubric.pass_mark)}")
     return "\n".join(lines)
 
 
@@ -146,21 +157,23 @@ def as_record(rank: int, graded: Graded) -> dict[str, Any]:
         "pass_mark": grade.rubric.pass_mark.mark,
         "checklist": grade.rubric.version,
         "station": grade.rubric.station,
+        "case": grade.rubric.case.id,
     }
 
 
-def export(path: Path, results: Results, rubric: Rubric) -> None:
+def export(path: Path, results: Results) -> None:
     """A row for each file, read or not. An item is 1 if earned, 0 if not, blank if it is moot."""
-    header = [*COLUMNS, "missed_must_ask", "notes", "pass_mark", "checklist", *rubric.items]
+    items = {name: None for each in results.ranked for name in each.grade.rubric.items}
+    header = [*COLUMNS, "missed_must_ask", "notes", "pass_mark", "checklist", *items]
     rows: list[dict[str, Cell]] = []
     for rank, (file, grade) in zip(ranks(results.ranked), results.ranked, strict=True):
         row: dict[str, Cell] = {mark.name: int(mark.status == "earned") for mark in grade.marks}
         row |= {part.name: part.points for part in grade.parts}
         row |= {"rank": rank, "student": grade.student, "transcript": str(file)}
-        row |= {"score": grade.score, "result": grade.result, "checklist": rubric.version}
+        row |= {"score": grade.score, "result": grade.result, "checklist": grade.rubric.version}
         row["missed_must_ask"] = ", ".join(mark.name for mark in grade.missed_must_ask)
         row["notes"] = " ".join(review_lines(grade) + grade.cautions)
-        rows.append(row | {"pass_mark": rubric.pass_mark.mark})
+        rows.append(row | {"pass_mark": grade.rubric.pass_mark.mark})
     for file, cause in results.unread.items():
         rows.append({"transcript": str(file), "result": "not graded", "notes": cause})
     write_table(path, header, ([row.get(name) for name in header] for row in rows))

@@ -14,6 +14,7 @@ from parry.case.faults import refuse, unknown, with_topics
 from parry.case.folder import CHECKLISTS, GRADING, Folder, hash_of, read_sources
 from parry.case.language import Roles
 from parry.case.parse import assemble, parse_each, parse_whole
+from parry.case.schema import variant_names
 from parry.case.source import Source
 from parry.errors import ParryError
 from parry.models import CASES_KEPT, LoadedCase
@@ -164,7 +165,8 @@ def scoring_faults(
 
 
 def checked_files(case: LoadedCase, layers: dict[str, list[Source]]) -> Files:
-    files, known = parse_files(layers), with_topics(case.knowledge.language.meanings)
+    own = (entry.meaning for entry in case.repertoire.entries.values())
+    files, known = parse_files(layers), with_topics((*case.knowledge.language.meanings, *own))
     sources = {name: each[0] for name, each in layers.items()}  # the case's own, if it has one
     refuse(
         [
@@ -183,7 +185,7 @@ def whole_rubric(case: LoadedCase) -> Rubric:
     items = {
         name: structs.replace(item, meanings=item.meanings + own.also.get(name, ()))
         for name, item in (files.checklist.items | own.items).items()
-        if not item.only_if or item.only_if in own.traits
+        if not item.only_if or item.only_if in {*own.traits, *variant_names(case.case)}
     }
     stamp = hash_of([source for name in (*FILES, PARTICULAR) for source in layers[name]])[:8]
     return Rubric(case, files, items, f"{files.checklist.version} ({stamp})")

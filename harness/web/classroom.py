@@ -58,26 +58,32 @@ def debrief_page(course: Course, request: Request) -> Response:
         values = {"title": "No debrief yet", "held": bool(course.roster), "back": back}
         return HTMLResponse(render("no_debrief.html", **values), 403)
     corrections = find_corrections()(sitting.path, sitting.transcript)
-    return HTMLResponse(debrief_html(sitting.transcript, course.rubric, corrections, back))
+    rubric = course.rubric_of(sitting.booking)
+    return HTMLResponse(debrief_html(sitting.transcript, rubric, corrections, back))
 
 
 def join_route(course: Course, address: Address) -> Route:
-    def page(typed: str = "", error: str = "", status: int = 200) -> Response:
-        values = {"typed": typed, "error": error, "limit": MAX_NAME_CHARACTERS}
-        return HTMLResponse(render("join.html", title="Practise an interview", **values), status)
+    people = [each.case.case.person for each in course.rubrics.values() if course.has_choice]
+
+    def page(typed: str = "", chosen: str = "", error: str = "", status: int = 200) -> Response:
+        values = {"typed": typed, "chosen": chosen, "error": error, "limit": MAX_NAME_CHARACTERS}
+        html = render("join.html", title="Practise an interview", people=people, **values)
+        return HTMLResponse(html, status)
 
     async def join(request: Request) -> Response:
         if request.method != "POST":
             return page()
-        typed = await form_field(request, "name")
+        typed, chosen = [await form_field(request, name) for name in ("name", "patient")]
+        if course.has_choice and chosen not in course.rubrics:
+            return page(typed, "", "choose a patient", 400)
         try:
             name = tidy_name(typed)
         except ParryError as error:
-            return page(typed, str(error), 400)
+            return page(typed, chosen, str(error), 400)
         try:
-            student = await run_in_threadpool(course.join, name)
+            student = await run_in_threadpool(course.join, name, chosen)
         except Refusal as error:
-            return page(typed, str(error), 403)
+            return page(typed, chosen, str(error), 403)
         # From https://host/parry, with no last slash, "." would be the host's root.
         return RedirectResponse((address.prefix or ".") + student_path(course, student), 303)
 

@@ -3,19 +3,20 @@
 from collections.abc import Container, Iterable, Mapping
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
+from itertools import product
 
 from parry.case.check_claims import claim_faults
 from parry.case.data import Texts
 from parry.case.faults import Faults, refuse, unknown, with_topics
-from parry.case.folder import REPLIES, Folder
+from parry.case.folder import REPLIES, Folder, shipped_cases
 from parry.case.language import RESPONSES, Language
 from parry.case.meanings import lineage, narrowest
 from parry.case.mind import HELPFUL, Condition, Mind
 from parry.case.parse import INNER_TABLES
 from parry.case.parse_case import mind_source, parse_case, with_ordinary
-from parry.case.scenes import scene_sources
-from parry.case.schema import Case, Scene, pointer
-from parry.case.slots import SLOT, case_slots
+from parry.case.scenes import is_own_meaning, scene_sources
+from parry.case.schema import Answer, Case, Scene, pointer, variant_names
+from parry.case.slots import SLOT, VARIED, case_slots, fill
 from parry.case.source import Source, suggestion
 
 LEAP_YEAR = 2000
@@ -30,6 +31,23 @@ def slot_faults(
         for slot in SLOT.findall(wording):
             if slot not in slots:
                 yield source.fault(f"nothing fills {{{slot}}} here", *keys, f"{{{slot}}}")
+
+
+def variant_faults(source: Source, case: Case, wordings: Iterable[str], *keys: str) -> Faults:
+    """Words for one variant must name a real one, and leave something to say under the others."""
+    for wording in wordings:
+        if named := {name for name, _ in VARIED.findall(wording)}:
+            yield from unknown(source, "variant", named, variant_names(case), *keys)
+            findings = (each.variants for each in case.findings.values())
+            bearing = [own for own in findings if any(named & {*v.values()} for v in own)]
+            drawn = ({k: v for each in way for k, v in each.items()} for way in product(*bearing))
+            if not all(fill(wording, slots) for slots in drawn):
+                yield source.fault("under some variant, nothing of a wording is left", *keys)
+
+
+def wordings_of(answer: Answer) -> list[str]:
+    lists = (answer.say, answer.confide, *answer.follow_ups.values(), *answer.confided.values())
+    return [wording for each in lists for wording in each]
 
 
 def pointer_faults(source: Source, entries: Mapping[str, Texts], case: Case, *keys: str) -> Faults:
@@ -47,6 +65,7 @@ def answer_faults(
         yield source.fault(cause + suggestion(name, language.meanings), name)
     if answer.finding:
         yield from unknown(source, "finding", [answer.finding], case.findings, name, "finding")
+    yield from variant_faults(source, case, wordings_of(answer), name)
     inherits = any(case.answers[each].confide for each in lineage(name) if each in case.answers)
     for key, needs, has in (
         ("finding", "confide", answer.confide),
@@ -83,9 +102,13 @@ def scene_faults(
     # A finding's braces may be used only where that finding has been told, or is being told.
     braces = {name: set(finding.variants[0]) for name, finding in case.findings.items()}
     allowed = slots.difference(*braces.values()) | braces.get(scene.after or "", set())
+    yield from slot_faults(source, scene.more, allowed, "more")
+    yield from variant_faults(source, case, scene.more, "more")
     for entry in scene.entries.values():
         place = entry.asked[0]
-        yield from unknown(source, "meaning", [entry.meaning], known, place)
+        yield from variant_faults(source, case, wordings_of(entry), place)
+        if not is_own_meaning(entry.meaning):
+            yield from unknown(source, "meaning", [entry.meaning], known, place)
         yield from unknown(source, "finding", filter(None, [entry.finding]), case.findings, place)
         yield from pointer_faults(source, entry.follow_ups, case, place)
         for wordings in (entry.say, *entry.follow_ups.values()):
@@ -124,6 +147,7 @@ def mind_faults(source: Source, mind: Mind, known: set[str], slots: set[str]) ->
 
 def person_faults(source: Source, case: Case) -> Faults:
     mind = case.mind
+    yield from unknown(source, "patient", filter(None, [case.person.based_on]), shipped_cases())
     yield from unknown(source, "temperament", [case.person.temperament], mind.temperaments)
     try:
         date(LEAP_YEAR, *case.person.birthday)
@@ -169,6 +193,10 @@ def case_faults(folder: Folder, case: Case, language: Language) -> Faults:
     for name, finding in case.findings.items():
         if all(answer.finding != name for answer in (*case.answers.values(), *entries)):
             yield source.fault(f"nothing reaches the finding {name!r}: no reply confides it", name)
+        yield from unknown(source, "finding", finding.after, case.findings, name, "after")
+        yield from variant_faults(source, case, [finding.about], name)
+        for condition in finding.confides or ():
+            yield from condition_faults(source, condition, case.mind, name)
         if any(variant.keys() != finding.variants[0].keys() for variant in finding.variants):
             yield source.fault("every variant must fill the same braces", name, "variants")
     source = folder.optional("voice.toml")

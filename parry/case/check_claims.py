@@ -18,6 +18,10 @@ def claim_faults(source: Source, case: Case, language: Language) -> Faults:
             yield source.fault("nothing reaches this claim: it has no 'so' or 'not_so'", name)
         # Only the claim's own finding may fill a brace, so that no other is given away.
         finding = case.findings.get(claim.finding)
+        drawn = [v for each in finding.variants for v in each.values()] if finding else []
+        yield from unknown(
+            source, "variant of its finding", filter(None, [claim.only]), drawn, name
+        )
         for key in ("say", "so", "not_so", "numbers"):
             for wording in getattr(claim, key):
                 if not wording.strip():

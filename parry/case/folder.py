@@ -27,6 +27,8 @@ _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, and beside it in a checkout.
 PATTERNS = (_PACKAGE if (_PACKAGE / "patterns").is_dir() else _PACKAGE.parent) / "patterns"
 CASES, ORDINARY, CHECKLISTS = (PATTERNS / name for name in ("cases", "ordinary", "checklists"))
+STARTER = PATTERNS / "starter"
+WORKBOOK = ".xlsx"
 
 Sources = dict[str, Source]  # by their paths within a folder
 
@@ -93,24 +95,34 @@ def read_sources(root: Path, *patterns: str) -> Sources:
 
 
 def shipped_cases() -> dict[str, Path]:
-    return {path.parent.name: path.parent for path in sorted(CASES.glob("*/case.toml"))}
+    found = {path.parent.name: path.parent for path in sorted(CASES.glob("*/case.toml"))}
+    return {FIRST_CASE: CASES / FIRST_CASE} | found
+
+
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() == WORKBOOK and not path.is_dir()
 
 
 def locate(case: Path | str | None) -> Path:
-    """The folder of a case: one of the user's own, or else the shipped one with that id."""
+    """The user's own folder or workbook, or else the shipped case with that id."""
     if case is None:
         return CASES / FIRST_CASE
-    if (Path(case) / "case.toml").is_file():
+    if is_workbook(Path(case)) or (Path(case) / "case.toml").is_file():
         return Path(case)
     if shipped := shipped_cases().get(str(case).lower()):
         return shipped
     if Path(case).is_dir():
         raise ParryError("not a case: it has no case.toml (`parry case new` starts one)", case)
+    if Path(case).is_file():
+        raise ParryError(f"not a case: give a folder, or a workbook saved as {WORKBOOK}", case)
     raise ParryError("no such folder, and no such patient (`parry cases` lists them)", case)
 
 
 def read_folder(path: Path) -> Folder:
-    own = read_sources(path, *CASE_FILES)
+    return with_shipped(path, read_sources(path, *CASE_FILES))
+
+
+def with_shipped(path: Path, own: Sources) -> Folder:
     own["case.toml"].check_format(FORMAT)  # a newer format explains all other faults
     language = read_sources(PATTERNS, *LANGUAGE_FILES)
     if own["case.toml"].table.get("format") == 1:

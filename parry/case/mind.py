@@ -56,11 +56,22 @@ Gate = tuple[Condition, ...]  # it opens when any one holds
 
 
 class Reaction(Data, frozen=True):
-    does: Literal["leave", "refuse", "preface", "show"]
+    does: Literal["leave", "refuse", "preface", "wander", "show"]
     when: Condition
     say: Wordings
     meanings: Texts = ()  # the questions that call for it; any, if none is listed
-    every: Count = 4  # turns, at least, between two prefaces, or two things shown
+    every: Count = 4  # turns, at least, between two of one kind
+
+
+class Manner(Data, frozen=True):
+    """How the patient talks and thinks, whatever is felt."""
+
+    pauses: Fraction = 0.0  # the share of replies that hold one
+    runs_on: Fraction = 0.0  # the share of answers to which more is added unasked
+    remembers: Annotated[int, Meta(ge=1)] | None = None  # for so many turns
+    recalls: Count | None = None  # so many of the words that were to be remembered
+    slips: Fraction = 0.0  # the chance of an error at each step of a bedside task
+    days_behind: Annotated[int, Meta(ge=0, le=36_500)] = 0  # in the date, as the patient has it
 
 
 class Mind(Data, frozen=True):
@@ -72,3 +83,4 @@ class Mind(Data, frozen=True):
     confides: Gate = (Condition(),)
     tells_secrets: Gate = (Condition(),)
     reactions: dict[str, Reaction] = {}
+    manner: Manner = Manner()

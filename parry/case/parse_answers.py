@@ -57,8 +57,13 @@ def parse_answers(sources: Sources) -> dict[str, Answer]:
     return answers
 
 
-def parse_named(source: Source) -> dict[str, Named]:
+def parse_named(source: Source, ordinary: Source | None = None) -> dict[str, Named]:
+    """A rule that names no kind is the ordinary rule of its name, with more that is known."""
     tables = source.convert(source.table, dict[str, Table])
+    for name, table in tables.items():
+        if "kind" not in table and ordinary and (usual := ordinary.table.get(name)):
+            known = source.convert(table.get("known", {}), Table, name, "known")
+            tables[name] = usual | table | {"known": usual.get("known", {}) | known}
     return {name: with_follow_ups(source, table, Named, name) for name, table in tables.items()}
 
 

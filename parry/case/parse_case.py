@@ -5,6 +5,7 @@ import re
 import msgspec
 from msgspec.structs import replace
 
+from parry.case.faults import refuse, unknown
 from parry.case.folder import GRADING, Folder
 from parry.case.mind import Feeling, Mind, Move, Reaction
 from parry.case.ordinary import Limits, left_open, open_answers, open_rules
@@ -15,6 +16,9 @@ from parry.case.schema import Case, Finding, Flare, Person, Voice
 from parry.case.source import Source, Table
 from parry.case.upgrade import REACTING, is_first_mind, upgraded_mind
 from parry.records.cache import fingerprint
+
+BASES = {"ordinary": "mind.toml", "reserved": "reserved.toml"}
+MERGED = ("feelings", "temperaments", "moves", "reactions")
 
 
 def id_from(name: str) -> str:
@@ -33,6 +37,20 @@ def mind_source(folder: Folder) -> Source:
     return folder.own.get("mind.toml") or folder.ordinary["mind.toml"]
 
 
+def over_base(source: Source, folder: Folder) -> Table:
+    """A mind that names a base gives only what differs: a feeling, a move, a reaction."""
+    own = dict(source.table)
+    if "base" not in own:
+        return own
+    name = source.convert(own.pop("base"), str, "base").lower()
+    refuse(unknown(source, "base", [name], BASES, "base"))
+    base = folder.ordinary[BASES[name]].table
+    return base | {
+        key: base.get(key, {}) | each if key in MERGED and isinstance(each, dict) else each
+        for key, each in own.items()
+    }
+
+
 def parse_mind(folder: Folder) -> Mind:
     source = mind_source(folder)
     if is_first_mind(source):
@@ -41,7 +59,7 @@ def parse_mind(folder: Folder) -> Mind:
         # One by one first, so that a fault is placed in the right table.
         for name, each in source.convert(source.table.get(table, {}), Table, table).items():
             source.convert(each, kind, name)
-    return parse_whole(source, Mind)
+    return source.convert(over_base(source, folder), Mind)
 
 
 def parse_voice(folder: Folder) -> Voice:
@@ -63,7 +81,7 @@ def parse_case(folder: Folder) -> Case:
         facts=lambda: parse_each(folder.optional("facts.toml"), str),
         findings=lambda: parse_each(folder.optional("findings.toml"), Finding),
         answers=lambda: parse_answers(folder.own),
-        named=lambda: parse_named(folder.optional("named.toml")),
+        named=lambda: parse_named(folder.optional("named.toml"), folder.ordinary["named.toml"]),
         scenes=lambda: parse_scenes(folder),
         flares=lambda: parse_each(folder.optional("flares.toml"), Flare),
         claims=lambda: parse_claims(folder.optional("claims.toml")),
@@ -77,9 +95,11 @@ def with_ordinary(case: Case, folder: Folder) -> Case:
     """A case of format 1 gets none: its author never expected a silence to become a "no"."""
     if folder.format == 1:
         return case
-    own = [*case.answers, *(name for rule in case.named.values() for name in rule.meanings)]
+    own = [name for name, answer in case.answers.items() if not answer.as_usual]
+    own += [name for rule in case.named.values() for name in rule.meanings]
     is_open = left_open(own, parse_whole(folder.ordinary["limits.toml"], Limits))
     answers = open_answers(parse_answers(folder.ordinary), is_open)
+    answers = {name: answer for name, answer in answers.items() if name not in case.answers}
     rules = open_rules(parse_named(folder.ordinary["named.toml"]), is_open)
     return replace(
         case, answers=case.answers | answers, named=case.named | rules, ordinary=frozenset(answers)

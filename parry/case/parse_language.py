@@ -1,5 +1,8 @@
 """Reading the language that a case hears: the shipped one, and whatever the case adds."""
 
+import math
+import re
+from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 
 from parry.case.data import Texts
@@ -9,6 +12,7 @@ from parry.case.parse import assemble, by_meaning, lines_of, parse_over, parse_w
 from parry.case.source import Source, Table
 
 GRAMMAR, ADDITIONS = f"{LANGUAGE}grammar.toml", f"{LANGUAGE}words.toml"
+LONGEST_PLAIN = 10  # words
 RETIRED_KEYS = ("particular", "neighbours")  # an older case may hold them
 
 
@@ -29,6 +33,18 @@ def parse_meanings(folder: Folder) -> dict[str, Meaning]:
         examples = tuple(sorted({*earlier.examples, *table.examples}))
         meanings[name] = Meaning(examples=examples, gist=table.gist or earlier.gist)
     return meanings
+
+
+def typical(examples: Texts) -> str:
+    """A whole question, in the words that the examples use most."""
+    words = {text: re.findall(r"[\w']+", text.lower()) for text in examples}
+    uses = Counter(word for own in words.values() for word in set(own))
+
+    def plainness(text: str) -> tuple[bool, bool, float]:
+        usual = sum(math.log(uses[word]) for word in words[text]) / (len(words[text]) + 1)
+        return text.endswith("?"), text[0].isupper() and len(words[text]) <= LONGEST_PLAIN, usual
+
+    return max(examples, key=plainness)
 
 
 def tables_of(folder: Folder, name: str) -> list[tuple[Source, dict[str, str]]]:
@@ -64,13 +80,15 @@ def parse_idioms(folder: Folder) -> dict[str, str]:
     return idioms
 
 
+def parse_grammar(folder: Folder) -> Grammar:
+    return parse_over(folder.language[GRAMMAR], folder.optional(GRAMMAR), Grammar, RETIRED_KEYS)
+
+
 def parse_language(folder: Folder) -> Language:
     return assemble(
         Language,
         meanings=lambda: parse_meanings(folder),
-        grammar=lambda: parse_over(
-            folder.language[GRAMMAR], folder.optional(GRAMMAR), Grammar, RETIRED_KEYS
-        ),
+        grammar=lambda: parse_grammar(folder),
         dictionary=lambda: parse_lists(folder, "dictionary", None),
         idioms=lambda: parse_idioms(folder),
         things=lambda: parse_lists(folder, "things", ","),

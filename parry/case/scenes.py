@@ -11,6 +11,16 @@ from parry.errors import ParryError
 from parry.records.cache import fingerprint
 
 WORDINGS_APART = "|"
+OWN = "_"
+
+
+def own_meaning(nearest: str, about: str) -> str:
+    """A refinement that one entry alone has, so that a checklist can ask for that very entry."""
+    return f"{nearest}.{OWN}{fingerprint([about.encode()])[:6]}"
+
+
+def is_own_meaning(meaning: str) -> bool:
+    return meaning.rpartition(".")[2].startswith(OWN)
 
 
 def scene_sources(folder: Folder) -> dict[str, Source]:

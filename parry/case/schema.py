@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 
 from parry.case.data import Data, Texts, Wordings
-from parry.case.mind import Mind
+from parry.case.mind import Gate, Mind
 
 POINTER = "->"
 ANY_QUESTION = "*"
@@ -29,6 +29,7 @@ class Answer(Question, frozen=True, kw_only=True):
     follow_ups: dict[str, Texts] = {}
     confided: dict[str, Texts] = {}
     seen: str = ""  # what the interviewer would see as it is said
+    as_usual: bool = False  # nothing is wrong here, so the ordinary answers near it still hold
 
 
 class Entry(Answer, frozen=True, kw_only=True):
@@ -45,6 +46,8 @@ class Scene(Data, frozen=True):
     entries: dict[str, Entry]
     opens: Texts = ()  # the meanings whose answers put it in focus
     mentions: Texts = ()  # the words that bring it within reach
+    always: bool = False  # it is within reach whatever has been said
+    more: Texts = ()  # for "go on", once the last answer has nothing further
     after: str | None = None  # it applies only once this finding is told,
     until: str | None = None  # or only before
 
@@ -62,6 +65,8 @@ class Named(Data, frozen=True):
 class Finding(Data, frozen=True):
     about: str
     variants: Annotated[tuple[dict[str, str], ...], msgspec.Meta(min_length=1)] = ({},)
+    after: Texts = ()  # it is told only once one of these has come up, itself perhaps
+    confides: Gate | None = None  # in place of the mind's
 
 
 class Flare(Data, frozen=True):
@@ -91,6 +96,7 @@ class Claim(Data, frozen=True):
     vague: bool = False
     about: str = ""
     finding: str = ""
+    only: str = ""  # the variant of that finding under which it holds
 
 
 class Claims(Data, frozen=True):
@@ -124,9 +130,11 @@ class Voice(Data, frozen=True):
     wont_say: Wordings
     gone: Wordings
     no_task: Wordings
+    forgotten: Wordings
     reflect: Wordings
     stranger: str
     either: str
+    pause: str
     opening_subject: str
     acknowledge: dict[str, Wordings] = {}
     initiative: tuple[Question, ...] = ()
@@ -144,6 +152,7 @@ class Person(Data, frozen=True):
     help_line: str
     temperament: str
     id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,80}$")]
+    based_on: str = ""  # the shipped patient of whom it is a copy, and whose threads it uses
 
 
 class Case(Data, frozen=True):
@@ -159,6 +168,11 @@ class Case(Data, frozen=True):
     voice: Voice
     revision: str
     ordinary: frozenset[str] = frozenset()  # the answers that are not the case's own
+
+
+def variant_names(case: Case) -> set[str]:
+    variants = (each for finding in case.findings.values() for each in finding.variants)
+    return {value for each in variants for value in each.values()}
 
 
 def pointer(wording: str) -> str | None:

@@ -45,6 +45,8 @@ class Source:
             cause, _, place = str(error).rpartition(" (at ")
             number = re.search(r"\d+", place)
             line = int(number[0]) if number else self.text.count("\n") + 1
+            if re.search(r"[=\[,]\s*[“”‘’]", self.text.split("\n")[line - 1]):
+                cause = 'a curly quotation mark stands where a straight one (") is needed'
             raise ParryError(f"not valid TOML: {cause}", self.path, line) from None
         except RecursionError:
             raise self.too_deep() from None

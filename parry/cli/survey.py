@@ -6,7 +6,7 @@ import msgspec
 
 from parry.case.folder import CASES
 from parry.case.meanings import OTHER, broad, within
-from parry.case.parse_language import parse_meanings
+from parry.case.parse_language import parse_meanings, typical
 from parry.models import LoadedCase
 
 
@@ -49,8 +49,3 @@ def survey(loaded: LoadedCase) -> Survey:
             if name in case.ordinary and not within(name, grammar.roles.asides)
         },
     )
-
-
-def typical(examples: tuple[str, ...]) -> str:
-    """A plain question of about six words."""
-    return min(examples, key=lambda text: (not text.endswith("?"), abs(len(text.split()) - 6)))

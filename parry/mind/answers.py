@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from parry.case.data import Texts
 from parry.case.meanings import broad, topic_of, within
 from parry.case.schema import pointer
-from parry.language.assertions import OR
+from parry.language.assertions import OR, Assertion
 from parry.language.forms import CLOSED
 from parry.language.phrases import Words
 from parry.language.words import COMMA
@@ -35,10 +35,18 @@ def answer(moment: Moment, reading: Reading) -> str:
     assert reading.meaning
     roots = moment.repertoire.knowledge.lexicon.roots(reading.words)
     asks_fact = is_closed(reading) and not within(reading.meaning, moment.roles.asides)
-    judged = judge(moment, asked_in(moment, reading)) if asks_fact else []
+    parts = asked_in(moment, reading) if asks_fact else []
+    judged = judge(moment, parts, is_question=True) if needs_claims(moment, parts) else []
     said = pick_up(moment, reading, roots) or answer_by_claim(moment, reading, judged)
     said = said or answer_meaning(moment, reading, roots)
     return join(said, other_items(moment, reading.meaning, judged, said))
+
+
+def needs_claims(moment: Moment, parts: list[Assertion]) -> bool:
+    """Only a list, a number or an act is held against the claims, which takes a while."""
+    acts = moment.repertoire.checker.reader.acts if parts else ()
+    is_list = len(moment.heard.readings) == 1 and any(part.after == OR for part in parts[1:])
+    return is_list or any(part.amounts or not part.terms.isdisjoint(acts) for part in parts)
 
 
 def answer_meaning(moment: Moment, reading: Reading, roots: Words) -> str:

@@ -3,7 +3,7 @@
 import calendar
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from parry.records.reading import Reading
 
 FEWEST_ITEMS, MOST_ITEMS = 3, 8
 SERIAL_STEPS = 5
+SWAPPED = 0.5  # the share of slips that swap two steps
 LONGEST_NUMBER = 7
 FIGURES = rf"\d{{1,{LONGEST_NUMBER}}}"
 ARITHMETIC = re.compile(rf"{FIGURES}(?:\.{FIGURES})?|[a-z]+|[-+*/]")
@@ -35,6 +36,21 @@ def perform(moment: Moment, reading: Reading, **slots: str) -> str:
     if not all(slots.values()):
         return moment.say(moment.voice.no_task)
     return tell(moment, reading.meaning, **slots)
+
+
+def slips(moment: Moment, *step: object) -> bool:
+    return moment.wording.draw("slip", *step) < moment.case.mind.manner.slips
+
+
+def with_slips(moment: Moment, steps: Sequence[str]) -> str:
+    """A slip leaves a step out, or swaps it with the one before. The first is always right."""
+    said = list(steps[:1])
+    for at, step in enumerate(steps[1:], 1):
+        if not slips(moment, steps, at):
+            said.append(step)
+        elif at > 1 and moment.wording.draw(step, at) < SWAPPED:
+            said.insert(-1, step)
+    return ", ".join(said)
 
 
 def numbers_in(tokens: Words, names: Mapping[str, int]) -> list[float]:
@@ -81,17 +97,21 @@ def items_given(moment: Moment) -> Words:
 
 def learn_items(moment: Moment, reading: Reading) -> str:
     moment.tasks = replace(moment.tasks, items=items_given(moment) or moment.tasks.items)
-    return recall_items(moment, reading)
-
-
-def recall_items(moment: Moment, reading: Reading) -> str:
     return perform(moment, reading, items=", ".join(moment.tasks.items))
 
 
+def recall_items(moment: Moment, reading: Reading) -> str:
+    if not (items := moment.tasks.items) and COMMA in reading.words:
+        return learn_items(moment, reading)  # "remember these words" can be heard either way
+    kept = sorted(items, key=moment.wording.draw)[: moment.case.mind.manner.recalls]
+    if items and not kept:
+        return moment.say(moment.voice.forgotten)
+    return perform(moment, reading, items=", ".join(item for item in items if item in kept))
+
+
 def reverse_items(moment: Moment, reading: Reading) -> str:
-    return perform(
-        moment, reading, items=", ".join(reversed(items_given(moment) or moment.tasks.items))
-    )
+    items = items_given(moment) or moment.tasks.items
+    return perform(moment, reading, items=with_slips(moment, items[::-1]))
 
 
 def calculate(moment: Moment, reading: Reading) -> str:
@@ -103,6 +123,7 @@ def calculate(moment: Moment, reading: Reading) -> str:
         numbers, signs = [moment.tasks.count[0], *numbers], ["minus"]
     if len(numbers) > 1 and signs and (numbers[-1] or signs[-1] != "divided"):
         value = OPERATIONS[signs[-1]](*numbers[-2:])
+        value += slips(moment, *numbers)
         result = f"{round(value, 2):.15g}"
         counts_down = signs[-1] in ("minus", "from") and all(n == int(n) for n in numbers[-2:])
         count = (int(value), int(min(numbers[-2:]))) if counts_down else None
@@ -122,7 +143,11 @@ def count_down(moment: Moment, reading: Reading) -> str:
 def keep_counting(moment: Moment) -> str:
     assert moment.tasks.count
     start, step = moment.tasks.count
-    numbers = range(start - step, -1, -max(step, 1))[:SERIAL_STEPS]
+    numbers: list[int] = []
+    while (
+        len(numbers) < SERIAL_STEPS and (start := start - max(step, 1) - slips(moment, start)) >= 0
+    ):
+        numbers.append(start)
     moment.tasks = replace(moment.tasks, count=(numbers[-1], step) if numbers else None)
     return ", ".join(map(str, numbers))
 
@@ -136,10 +161,10 @@ def spell(moment: Moment, reading: Reading) -> str:
     word = next(named, moment.tasks.spelled)[:LONGEST_WORD]
     moment.tasks = replace(moment.tasks, spelled=word)
     word = word[::-1] if wants_reverse(moment) else word
-    return perform(moment, reading, result=", ".join(word.upper()))
+    return perform(moment, reading, result=with_slips(moment, word.upper()))
 
 
 def reverse_calendar(moment: Moment, reading: Reading) -> str:
     days = any(token.startswith(("day", "week")) for token in tokens_of(moment.text))
     names = list(calendar.day_name if days else calendar.month_name[1:])
-    return perform(moment, reading, result=", ".join(reversed(names)))
+    return perform(moment, reading, result=with_slips(moment, names[::-1]))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from parry.case.language import ClaimWords
 from parry.case.schema import Case, Claim
-from parry.case.slots import SLOT, fill
+from parry.case.slots import SLOT, VARIED, fill
 from parry.language.amounts import Amount, AmountReader, figures_spelled
 from parry.language.assertions import Assertion, AssertionReader
 from parry.language.terms import GLUE, NOT, NUMBER, YOU, TermReader, term_table
@@ -85,7 +85,8 @@ def stated(case: Case) -> list[str]:
     claims = [claim for claim in case.claims.claims.values() if not claim.finding]
     answers = [case.answers[claim.about] for claim in claims if claim.about in case.answers]
     texts = [*case.facts.values(), *(text for each in claims for text in each.say)]
-    return texts + [t for each in answers for t in (*each.say, *each.follow_ups.get("more", ()))]
+    texts += [t for each in answers for t in (*each.say, *each.follow_ups.get("more", ()))]
+    return [VARIED.sub("", text) for text in texts]
 
 
 def telling(part: Assertion, light: Terms) -> Terms:
@@ -128,7 +129,7 @@ class Compiler:
         """What is so under one variant is not so under the others."""
         variants = self.case.findings[claim.finding].variants if claim.finding else ({},)
         others = [self.filled(w, each) for w in claim.so if SLOT.search(w) for each in variants]
-        for slots in variants:
+        for slots in (each for each in variants if not claim.only or claim.only in each.values()):
             so = [self.filled(wording, slots) for wording in claim.so]
             not_so = [*claim.not_so, *(wording for wording in others if wording not in so)]
             true, false = (

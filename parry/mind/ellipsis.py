@@ -28,10 +28,12 @@ def asserts(part: Assertion, light: frozenset[str]) -> bool:
 class Weigher:
     checker: Checker
     slots: Mapping[str, str]
+    is_question: bool = False  # and so not in the terse notes of a summary
 
     def weigh_all(self, parts: list[Assertion]) -> list[Judged]:
         parts = [part for part in parts if asserts(part, self.checker.light)]
-        parts = [piece for part in parts for piece in self.pieces(part)]
+        if not self.is_question:
+            parts = [piece for part in parts for piece in self.pieces(part)]
         judged = list(map(self.alone, parts))
         settled = self.join_up(judged)
         for at, each in enumerate(judged):

@@ -27,8 +27,7 @@ def answer_in_scene(moment: Moment, reading: Reading) -> str:
 
 def give_entry(moment: Moment, key: str, finding: str | None) -> str:
     entry, decided = moment.repertoire.entries[key], moment.decided
-    known = finding in moment.memory.disclosed
-    confides = bool(entry.confide) and (moment.confiding or (known and moment.calm))
+    confides = bool(entry.confide) and moment.would_tell(finding)
     wordings = moment.sayable(entry.confide if confides else entry.say)
     if not wordings:
         return ""

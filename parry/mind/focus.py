@@ -20,6 +20,16 @@ def scenes_of(moment: Moment, subject: Subject) -> list[str]:
     return next(filter(None, opened), [])
 
 
+def more_of_scene(moment: Moment) -> str:
+    """A further line on the subject in focus."""
+    subject, reach = moment.focus.subject, moment.focus.reach
+    is_same = subject == moment.subject_before
+    names = [name for name in reach if reach[name] == IN_FOCUS] if is_same else []
+    scenes = map(moment.case.scenes.get, names or (scenes_of(moment, subject) if subject else ()))
+    lines = moment.sayable(tuple(line for scene in scenes if scene for line in scene.more))
+    return next(map(moment.wording.filled, moment.wording.unsaid(lines)), "")
+
+
 def refocus(moment: Moment, reply: str) -> None:
     """The subject's scenes come first, then whatever the reply mentions, then the recent ones."""
     subject, scenes = moment.focus.subject, moment.case.scenes

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from parry.case.meanings import within
 from parry.mind import bedside
 from parry.mind.answers import answer, follow, is_news, tell
+from parry.mind.entries import give_entry
 from parry.mind.flares import tell_flare
+from parry.mind.focus import more_of_scene
 from parry.mind.moment import Moment
 from parry.records.reading import Reading
 from parry.records.state import Subject
@@ -48,10 +50,14 @@ def take_hint(moment: Moment, reading: Reading) -> str:
 def open_up(moment: Moment, reading: Reading) -> str:
     """The last answer again, if the patient has since come to trust the interviewer with more."""
     subject = None if moment.focus.aside else moment.focus.subject
-    if subject and goes_on(moment, reading) and subject.meaning in moment.case.answers:
-        told = subject.rule is None and not subject.entry and moment.has_told(subject.meaning)
-        return tell(moment, subject.meaning) if told and is_news(moment, subject.meaning) else ""
-    return ""
+    if not (subject and goes_on(moment, reading)):
+        return ""
+    if entry := moment.repertoire.entries.get(subject.entry):
+        is_kept = bool(entry.confide) and moment.wording.unsaid(entry.confide) == entry.confide
+        tells = is_kept and moment.would_tell(entry.finding)
+        return give_entry(moment, subject.entry, entry.finding) if tells else ""
+    told = subject.rule is None and moment.has_told(subject.meaning)
+    return tell(moment, subject.meaning) if told and is_news(moment, subject.meaning) else ""
 
 
 def subjects_in_reach(moment: Moment, reading: Reading) -> Iterator[Subject]:
@@ -101,7 +107,8 @@ def say_more(moment: Moment, reading: Reading) -> str:
     follow_ups = moment.leads(moment.focus.subject).follow_ups if moment.focus.subject else {}
     aspects = (name.split(".")[1] for name in moment.roles.saying_more)
     lines = (follow(moment, follow_ups.get(aspect, ()), again=False) for aspect in aspects)
-    return tell_flare(moment, moment.before.flare) or next(filter(None, lines), "")
+    said = tell_flare(moment, moment.before.flare) or next(filter(None, lines), "")
+    return said or more_of_scene(moment)
 
 
 WAYS: tuple[Way, ...] = (

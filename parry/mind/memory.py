@@ -18,13 +18,16 @@ def sentences_of(words: str) -> frozenset[str]:
 
 
 class Memory:
-    def __init__(self) -> None:
+    def __init__(self, span: int | None = None) -> None:
+        """With a span, the words of all earlier turns are forgotten, and may be said anew."""
+        self.kept: deque[Turn] | None = deque(maxlen=span) if span else None
         self.turns = 0
         self.last_text = ""
         self.heard: set[Words] = set()
         self.answered: set[str] = set()
         self.given: set[str] = set()  # the keys of the answers that have been the subject
         self.disclosed: set[str] = set()
+        self.withheld: set[str] = set()
         self.replies: set[str] = set()
         self.sentences: set[str] = set()
         self.recent: deque[str] = deque(maxlen=RECENT_REPLIES)
@@ -37,9 +40,13 @@ class Memory:
         if turn.state and turn.state.focus.subject:
             self.given.add(turn.state.focus.subject.key)
         self.disclosed.update(turn.disclosed)
-        self.replies.add(turn.reply)
-        self.sentences.update(SENTENCE_END.split(turn.reply))
-        self.sentences.add(turn.seen)
+        self.withheld.update(turn.withheld)
+        if self.kept is not None:
+            self.kept.append(turn)
+            self.replies, self.sentences = set(), set()
+        for each in self.kept or (turn,):
+            self.replies.add(each.reply)
+            self.sentences.update(SENTENCE_END.split(each.reply), [each.seen])
         if turn.response != SAY_AGAIN:
             self.recent.append(turn.reply)
 

@@ -51,16 +51,25 @@ class Moment:
         return State(self.affect.floors, self.focus, self.pending, self.course, self.tasks)
 
     @property
+    def refers(self) -> dict[str, str]:
+        """What the pronouns stand for."""
+        subject = self.focus.subject
+        return {**self.focus.people, **(self.leads(subject).refers if subject else {})}
+
+    @property
     def context(self) -> Context:
         """What recognition needs to know of the last reply."""
         focus, closed = self.focus, self.closed_scenes
         leads = self.leads(focus.subject) if focus.subject else Leads()
-        unsaid = (aspect for aspect, own in leads.follow_ups.items() if self.has_more(own))
+        unsaid = {aspect for aspect, own in leads.follow_ups.items() if self.has_more(own)}
+        kindred = self.repertoire.grammar.kindred_follow_ups
+        unsaid |= {aspect for aspect in kindred if kindred[aspect] in unsaid}
         after = tuple(each.key for each in (focus.subject, focus.aside) if each)
         reply = self.memory.recent[-1] if self.memory.recent else ""
+        to_the_point = reply.removesuffix(self.before.tangent)
         return Context(
             focus.subject.meaning if focus.subject else None,
-            {**focus.people, **leads.refers},
+            self.refers,
             focus.reach,
             frozenset(),
             closed,
@@ -69,7 +78,7 @@ class Moment:
             self.memory.given,
             focus.asked,
             after,
-            self.repertoire.subjects.cue(after[0], reply) if after else "",
+            self.repertoire.subjects.cue(after[0], to_the_point) if after else "",
             not after,
         )
 
@@ -102,9 +111,19 @@ class Moment:
     def calm(self) -> bool:
         return self.opens(self.case.mind.calm)
 
-    @property
-    def confiding(self) -> bool:
-        return self.calm and self.opens(self.case.mind.confides)
+    def would_tell(self, name: str | None) -> bool:
+        """Whether a finding, or a confidence that is none, would be told now."""
+        finding, memory = self.case.findings.get(name or ""), self.memory
+        if not self.calm or name in memory.disclosed:
+            return self.calm
+        if (
+            finding
+            and finding.after
+            and {*finding.after}.isdisjoint(memory.disclosed | memory.withheld)
+        ):
+            return False
+        own = finding.confides if finding else None
+        return self.opens(self.case.mind.confides if own is None else own)
 
     @property
     def tells_secrets(self) -> bool:
@@ -131,8 +150,7 @@ class Moment:
         answer = self.case.answers[meaning]
         if not answer.confide:
             return False
-        known = answer.finding in self.memory.disclosed or self.has_confided(meaning)
-        return self.confiding or (known and self.calm)
+        return self.would_tell(answer.finding) or (self.has_confided(meaning) and self.calm)
 
     def leads(self, subject: Subject) -> Leads:
         own = self.repertoire.leads(

@@ -17,10 +17,13 @@ from parry.records.turn import WALK_OUT, Turn
 def note_name(moment: Moment) -> None:
     heard, speller = moment.heard, moment.repertoire.knowledge.speller
     introduces = any(within(each.meaning, moment.roles.introductions) for each in heard.readings)
+    span, turn = moment.case.mind.manner.remembers, moment.memory.turns
+    if span and turn - moment.course.introduced >= span:
+        moment.course = replace(moment.course, interviewer="")
     if introduces or not moment.memory.turns:
         grammar = moment.repertoire.grammar
         if name := introduced_name(heard.text, grammar, speller.interview, speller.english):
-            moment.course = replace(moment.course, interviewer=name)
+            moment.course = replace(moment.course, interviewer=name, introduced=turn)
             moment.wording = moment.wording.addressing(name)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from parry.case.data import Texts
 from parry.case.meanings import FOLLOW_UP, lineage
 from parry.case.schema import ANY_QUESTION, Answer, Case, Named, Question
-from parry.case.slots import SLOT
+from parry.case.slots import in_general
 from parry.case.subjects import Subjects
 from parry.language.phrases import Phrases, Words
 from parry.language.words import plain_words
@@ -45,6 +45,7 @@ class Repertoire:
         scenes = case.scenes.items()
         self.subjects = Subjects(case.scenes)
         self.entries = self.subjects.entries
+        self.always = frozenset(name for name, scene in scenes if scene.always)
         self.gated_scenes = {name: scene for name, scene in scenes if scene.after or scene.until}
         self.mentioning: defaultdict[Words, list[str]] = defaultdict(list)
         for name, scene in scenes:
@@ -91,7 +92,7 @@ class Repertoire:
             follow_ups=frozenset(f"{FOLLOW_UP}.{aspect}" for aspect in aspects),
             after=(key,),
             is_opening=False,
-            cue=self.subjects.cue(key, SLOT.sub("it", answer.say[0]) if answer else ""),
+            cue=self.subjects.cue(key, in_general(answer.say[0]) if answer else ""),
         )
 
     def words_of(self, reply: str) -> Words:

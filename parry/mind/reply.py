@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from parry.case.meanings import FOLLOW_UP, broad, narrowest, within
-from parry.case.mind import Reaction
 from parry.mind.flares import heaviest, note_secret, tell_flare
 from parry.mind.focus import refocus
 from parry.mind.initiative import initiative
+from parry.mind.manner import halting, run_on, wander
 from parry.mind.moment import Moment
+from parry.mind.reactions import preface, reaction, shown
 from parry.mind.responses import open_question, respond_to
 from parry.mind.summaries import check_statements
 from parry.mind.wording import join
@@ -26,7 +27,7 @@ def respond(moment: Moment) -> str:
     reply = decide(moment)
     note_secret(moment, reply)
     refocus(moment, reply)
-    moment.decided.seen = moment.decided.seen or manner(moment)
+    moment.decided.seen = moment.decided.seen or shown(moment)
     return moment.wording.fresh(reply, moment.voice.fillers)
 
 
@@ -49,39 +50,11 @@ def decide(moment: Moment) -> str:
         return moment.say(refusal.say, gist=moment.gist(main.meaning))
     opening = acknowledge(moment, main) or ("" if is_aside else preface(moment, main.meaning))
     reply = join(opening, *answers(moment, questions(moment, main)))
-    return join(reply, initiative(moment, reply)) if moment.calm and not decided.ended else reply
-
-
-def reaction(moment: Moment, does: str, meaning: str | None = None) -> Reaction | None:
-    """The first of a kind that the patient's feelings call for, and a fresh one if any is."""
-    called_for = [
-        each
-        for each in moment.case.mind.reactions.values()
-        if each.does == does and (not each.meanings or within(meaning, each.meanings))
-        if moment.opens((each.when,))
-    ]
-    fresh = (each for each in called_for if moment.wording.unsaid(each.say))
-    return next(fresh, called_for[0] if called_for else None)
-
-
-def preface(moment: Moment, meaning: str) -> str:
-    """A feeling may show before an answer: each wording once, and not at every question."""
-    showing, turn = reaction(moment, "preface", meaning), moment.memory.turns + 1
-    if showing and turn - moment.course.last_preface >= showing.every:
-        for wording in moment.wording.unsaid(showing.say)[:1]:
-            moment.course = replace(moment.course, last_preface=turn)
-            return moment.wording.filled(wording, gist=moment.gist(meaning))
-    return ""
-
-
-def manner(moment: Moment) -> str:
-    """A feeling may be seen, too."""
-    main, turn = moment.heard.main, moment.memory.turns + 1
-    showing = reaction(moment, "show", main.meaning if main else None)
-    if not showing or turn - moment.course.last_shown < showing.every:
-        return ""
-    moment.course = replace(moment.course, last_shown=turn)
-    return moment.say(showing.say)
+    if decided.ended:
+        return reply
+    reply = halting(moment, reply if is_aside else join(reply, run_on(moment, reply)))
+    added = wander(moment, main.meaning) or (initiative(moment, reply) if moment.calm else "")
+    return join(reply, added)
 
 
 def questions(moment: Moment, main: Reading) -> list[Reading]:

@@ -9,6 +9,7 @@ from parry.mind import bedside
 from parry.mind.answers import answer, follow
 from parry.mind.entries import answer_in_scene
 from parry.mind.flares import tell_flare
+from parry.mind.focus import more_of_scene
 from parry.mind.follow_ups import follow_up
 from parry.mind.moment import Moment
 from parry.mind.summaries import check_summary
@@ -45,6 +46,7 @@ def carry_on(moment: Moment, reading: Reading) -> str:
     line, focus = tell_flare(moment, moment.before.flare), moment.focus
     if not line and focus.subject and not focus.aside:
         line = follow(moment, moment.leads(focus.subject).follow_ups.get("more", ()), again=False)
+        line = line or more_of_scene(moment)
     return line or answer(moment, reading)
 
 

@@ -2,7 +2,7 @@
 
 from parry.case.meanings import within
 from parry.language.assertions import Assertion
-from parry.language.forms import CLOSED
+from parry.language.forms import ANY, CLOSED
 from parry.language.phrases import Words
 from parry.language.terms import FRAME, INTERVIEWER, OR, YOU
 from parry.language.words import COMMA
@@ -28,6 +28,10 @@ def doubted(judged: list[Judged]) -> list[Judged]:
 
 def is_false(judged: Judged) -> bool:
     return judged.truth is Truth.NOT_SO or (judged.truth is Truth.UNSURE and judged.doubted)
+
+
+def is_stated(judged: Judged) -> bool:
+    return YOU in judged.part.words or judged.part.names_subject
 
 
 def check_summary(moment: Moment, reading: Reading) -> str:
@@ -105,6 +109,9 @@ def is_question(moment: Moment, reading: Reading) -> bool:
     parts = parts_of(moment, [words])
     is_led = len(parts) > 1 and parts[0].framed and not parts[0].terms  # "Let me check, you..."
     later = [at + 1 for at, word in enumerate(words) if word in (COMMA, *rules.connectives)]
+    if is_put_up(parts_of(moment, [each.words for each in moment.heard.readings])):
+        # "..., any noise wakes you, is that right?"
+        later = [at for at in later if (rules.openers.at(words, at) or (0, ""))[1] != ANY]
     starts = [0] * (not is_led) + later * (not moment.text.rstrip().endswith("."))
     asked = [at for at in starts if rules.openers.at(words, at) or rules.politeness.at(words, at)]
     # "Has all this put you off food?" has no listed opener, but is turned round like a question.
@@ -162,14 +169,19 @@ def check_statements(moment: Moment, main: Reading) -> str:
     if is_summed_up(moment) or (is_open and opens_with_frame(moment, main.words)):
         return verdict_on_summary(moment, judged)
     is_sympathy = within(main.meaning, roles.assenting) and main.confidence >= CLEAR
-    if is_sympathy and (wrong := having(facts, Truth.NOT_SO)):
+    wrong = [each for each in having(facts, Truth.NOT_SO) if is_stated(each)]
+    wrong = [each for each in wrong if INTERVIEWER not in each.part.words]
+    if is_sympathy and wrong:
         return verdict_on_summary(moment, wrong)  # sympathy for something that is not so
+    is_followed = any(each.truth is Truth.SO or is_false(each) for each in judged)
+    if not is_followed and main.meaning and not within(main.meaning, roles.assenting):
+        return ""  # its own answer is more use than "I did not follow", and agrees to nothing
     return verdict_on_summary(moment, judged) if is_summary(moment, judged, is_framed) else ""
 
 
 def is_summary(moment: Moment, judged: list[Judged], is_framed: bool) -> bool:
     """A turn that was given another meaning is a summary only if its words make that plain."""
-    stated = [each for each in judged if YOU in each.part.words or each.part.names_subject]
+    stated = list(filter(is_stated, judged))
     followed = [each for each in judged if each.whole or each.doubted]
     is_whole = all(each.whole for each in judged)
     is_several = len(followed) >= max(2, len(judged) / 2)

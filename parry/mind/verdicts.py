@@ -33,7 +33,7 @@ def assertions_in(moment: Moment, text: str) -> list[Assertion]:
 
 
 def parts_of(moment: Moment, sentences: list[Words]) -> list[Assertion]:
-    return moment.repertoire.checker.reader.read(sentences, moment.context.refers)
+    return moment.repertoire.checker.reader.read(sentences, moment.refers)
 
 
 def asked_in(moment: Moment, reading: Reading) -> list[Assertion]:
@@ -43,7 +43,7 @@ def asked_in(moment: Moment, reading: Reading) -> list[Assertion]:
     return parts_of(moment, [reading.words])
 
 
-def judge(moment: Moment, parts: list[Assertion]) -> list[Judged]:
+def judge(moment: Moment, parts: list[Assertion], is_question: bool = False) -> list[Judged]:
     """What is so of each part, as far as the patient is willing to show."""
 
     def as_shown(judged: Judged) -> Judged:
@@ -59,7 +59,7 @@ def judge(moment: Moment, parts: list[Assertion]) -> list[Judged]:
             return judged._replace(truth=Truth.KEPT)
         return judged
 
-    weigher = Weigher(moment.repertoire.checker, moment.wording.slots)
+    weigher = Weigher(moment.repertoire.checker, moment.wording.slots, is_question)
     return list(map(as_shown, weigher.weigh_all(parts)))
 
 
@@ -108,10 +108,9 @@ def cued_verdict(moment: Moment, meaning: str, reading: Reading, roots: Words) -
     if not verdict or not is_plain(moment, reading, meaning, cued):
         return ""
     # Cues cannot tell "did you call them" from "did they call you", and a claim can.
-    is_denied = (
-        e.truth is Truth.NOT_SO or e.doubted for e in judge(moment, asked_in(moment, reading))
-    )
-    return "" if verdict == YES and any(is_denied) else say_verdict(moment, verdict == YES, reading)
+    judged = judge(moment, asked_in(moment, reading), is_question=True) if verdict == YES else []
+    is_denied = any(each.truth is Truth.NOT_SO or each.doubted for each in judged)
+    return "" if is_denied else say_verdict(moment, verdict == YES, reading)
 
 
 def say_verdict(moment: Moment, is_so: bool, reading: Reading) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from io import BytesIO
+from mmap import ACCESS_COPY, mmap
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ class Change:
     up: NDArray[np.int8]
     scale: float
 
-    def make(self, model: bytearray) -> None:
+    def make(self, model: mmap) -> None:
         rows, columns = len(self.down), self.up.shape[1]
         weights = np.frombuffer(model, np.int8, rows * columns, self.weights_at).reshape(rows, -1)
         scales = np.frombuffer(model, "<f4", columns, self.scales_at)
@@ -38,9 +39,11 @@ class Adapter:
     base: str  # the SHA-256 of the file that it fits
     changes: list[Change]
     danger: Vectors  # the guard's weight for each dimension, and then its bias
+    basis: NDArray[np.float16]  # the directions that a vector keeps: half, which tell nearly all
 
     def applied_to(self, model: Path) -> bytes:
-        tuned = bytearray(model.read_bytes())
+        with model.open("rb") as file:  # unlike a copy on the heap, this is all given back
+            tuned = mmap(file.fileno(), 0, access=ACCESS_COPY)
         if hashlib.sha256(tuned).hexdigest() != self.base:
             raise ValueError("this is not the file that the adapter was trained on")
         for change in self.changes:
@@ -60,6 +63,7 @@ def encode_adapter(adapter: Adapter) -> bytes:
         "places": np.array([(each.weights_at, each.scales_at) for each in adapter.changes]),
         "scales": np.array([each.scale for each in adapter.changes]),
         "danger": adapter.danger,
+        "basis": adapter.basis,
     }
     for at, change in enumerate(adapter.changes):
         arrays |= {f"down{at}": change.down, f"up{at}": change.up}
@@ -73,4 +77,4 @@ def decode_adapter(content: bytes) -> Adapter:
             Change(weights_at, scales_at, arrays[f"down{at}"], arrays[f"up{at}"], scales[at])
             for at, (weights_at, scales_at) in enumerate(arrays["places"].tolist())
         ]
-        return Adapter(str(arrays["base"]), changes, arrays["danger"])
+        return Adapter(str(arrays["base"]), changes, arrays["danger"], arrays["basis"])

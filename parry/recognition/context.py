@@ -42,6 +42,8 @@ def led_on(cue: str, lead: Words) -> str:
 class Story(Protocol):
     """What recognition may ask of a case."""
 
+    always: frozenset[str]  # the scenes that any turn may be about
+
     def scenes_named(self, words: Words) -> Iterable[str]:
         """The scenes that some words speak of."""
 

@@ -45,12 +45,13 @@ class Encoder:
             raise NoEncoder(cause) from None
         self.truncation = Truncation(MOST_TOKENS, direction="left")  # the question comes last
         self.adapter = adapter
+        self.basis = adapter.basis.astype(np.float32) if adapter else None
 
     def danger(self, text: str) -> float:
         """The log odds that the writer of a text is in danger."""
         assert self.adapter
         weights = self.adapter.danger
-        return float(self.embed(straighten(text)) @ weights[:-1] + weights[-1])
+        return float(self.run([self.tokens(straighten(text))])[0] @ weights[:-1] + weights[-1])
 
     def tokens(self, text: str, cue: str = "") -> Tokens:
         ids = self.tokenizer.encode(text, padding=None, truncation=self.truncation).ids
@@ -70,9 +71,15 @@ class Encoder:
         pooled /= np.linalg.norm(pooled, axis=1, keepdims=True)
         return pooled
 
+    def reduced(self, vectors: Vectors) -> Vectors:
+        """Shorter vectors halve the trained files, and the time to compare with them."""
+        kept: Vectors = vectors if self.basis is None else np.einsum("ij,jk", vectors, self.basis)
+        kept /= np.linalg.norm(kept, axis=1, keepdims=True)
+        return kept
+
     def embed(self, text: str, cue: str = "") -> Vectors:
         """What a text means. It is read after the cue, if there is one."""
-        vector: Vectors = self.run([self.tokens(text, cue)])[0]
+        vector: Vectors = self.reduced(self.run([self.tokens(text, cue)]))[0]
         return vector
 
     def embed_all(self, texts: Sequence[Tokens]) -> Vectors:
@@ -84,5 +91,7 @@ class Encoder:
             for rows in by_length.values()
             for at in range(0, len(rows), BATCH)
         ]
-        vectors = np.concatenate([self.run([texts[row] for row in rows]) for rows in batches])
+        vectors = np.concatenate(
+            [self.reduced(self.run([texts[row] for row in rows])) for rows in batches]
+        )
         return vectors[np.argsort(np.concatenate(batches))]

@@ -45,7 +45,7 @@ class Reader:
         )
         named = {name for clause in clauses for name in self.story.scenes_named(clause.words)}
         readings = self.turns.read(
-            clauses, context._replace(named=frozenset(named - context.closed))
+            clauses, context._replace(named=(self.story.always | named) - context.closed)
         )
         return Heard(
             text,

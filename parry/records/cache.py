@@ -1,5 +1,6 @@
 """Compiled knowledge, kept in the user's cache folder. Any of it can be deleted at any time."""
 
+import gc
 import hashlib
 import os
 import zlib
@@ -54,6 +55,7 @@ def cached(kind: str, key: str, build: Callable[[], bytes], keep: int = 4) -> me
                 path.touch()  # the least recently used are the ones cleared
             return stored[CHECKSUM_BYTES:]
     content = build()
+    gc.collect()  # or what is loaded next would pin the pages of what building left behind
     with suppress(OSError):  # a full or read-only cache costs time, and nothing else
         path.parent.mkdir(parents=True, exist_ok=True)
         replace(path, checksum(content) + content)

@@ -40,12 +40,14 @@ class Pending(Part, frozen=True):
     flare: str | None = None  # being told, or hinted at
     hinted: bool = False
     telling: bool = False
+    tangent: str = ""  # the end of the reply, where that wandered off the question
 
 
 class Course(Part, frozen=True):
     """How the interview has gone."""
 
     interviewer: str = ""  # their name, once given
+    introduced: int = 0  # the turn at which it was
     closed_questions: int = 0  # in a row
     furthest: int = 0  # the weight of the heaviest flare that has come up
     hints: int = 0  # dropped so far, on the way to a secret
@@ -53,6 +55,7 @@ class Course(Part, frozen=True):
     last_initiative: int = -1  # the turn at which the patient last added something unasked
     last_preface: int = -100  # and at which a feeling last showed before an answer
     last_shown: int = -100  # or in their manner
+    last_wandered: int = -100
     gone: bool = False
 
 

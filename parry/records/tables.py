@@ -30,6 +30,7 @@ FENCE = re.compile(r"```\w*")  # around a table copied from a chatbot's answer
 
 Row = tuple[int, list[str]]
 Cell = str | float | None
+Sheets = Mapping[str, Sequence[Sequence[Cell]]]
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,40 @@ def read_table(
     aliases: Mapping[str, Sequence[str]] | None = None,
 ) -> Table:
     """Read the named columns, wherever the header is and however it is spelled."""
-    spellings = {name: [name, *(aliases or {}).get(name, ())] for name in (*required, *optional)}
     data = _content(path)
     is_workbook = data.startswith(b"PK\x03\x04")
+    found = map(iter, _worksheets(data, path).values()) if is_workbook else _splittings(data, path)
+    return _table_in(found, is_workbook, path, required, optional, aliases or {})
+
+
+def named_worksheets(path: Path) -> dict[str, list[Row]]:
+    """The filled rows of each worksheet."""
+    return _worksheets(_content(path), path)
+
+
+def table_under(
+    sheet: str, rows: list[Row], path: Path, required: Sequence[str], optional: Sequence[str]
+) -> Table:
+    """The named columns of one worksheet. Notes beside them are passed over."""
+    widest = max((len(cells) for _, cells in rows), default=0)
+    padded = ((line, [*cells, *[""] * (widest - len(cells)), "."]) for line, cells in rows)
+    try:
+        return _table_in([padded], True, path, required, optional, {})
+    except ParryError as error:
+        raise ParryError(f"sheet {sheet}: {error.cause}", path) from None
+
+
+def _table_in(
+    found: Iterable[Iterator[Row]],
+    is_workbook: bool,
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str],
+    aliases: Mapping[str, Sequence[str]],
+) -> Table:
+    spellings = {name: [name, *aliases.get(name, ())] for name in (*required, *optional)}
     tables, missing = [], list(required)
-    for rows in _worksheets(data, path) if is_workbook else _splittings(data, path):
+    for rows in found:
         for line, header in islice(rows, MAX_TITLE_ROWS):
             places = _places(header, spellings)
             absent = [name for name in required if name not in places]
@@ -78,7 +108,7 @@ def read_table(
 
 def workbook_rows(path: Path) -> list[list[Row]]:
     """The filled rows of each worksheet that has any, for a list that may have no header."""
-    return list(filter(None, map(list, _worksheets(_content(path), path))))
+    return list(filter(None, named_worksheets(path).values()))
 
 
 def parse_number(text: str, path: Path | None = None, line: int | None = None) -> float | None:
@@ -108,13 +138,24 @@ def write_table(
         refuse_existing(path)
     if suffix == ".xlsx":
         with naming(path):  # openpyxl writes temporary files
-            content = _workbook([header, *rows], dress)
+            content = _workbook({"Sheet": [header, *rows]}, dress)
     else:
-        text = io.StringIO(newline="")
-        writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",")
-        writer.writerows([_guard(cell) for cell in row] for row in [header, *rows])
-        content = text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the BOM
+        text = table_text([header, *rows], "\t" if suffix == ".tsv" else ",")
+        content = text.encode("utf-8-sig", "replace")  # Excel needs the BOM
     replace(path, content, private=False)
+
+
+def table_text(rows: Iterable[Sequence[Cell]], separator: str) -> str:
+    text = io.StringIO(newline="")
+    csv.writer(text, delimiter=separator).writerows(map(_guard, row) for row in rows)
+    return text.getvalue()
+
+
+def write_workbook(path: Path, sheets: Sheets, dress: Callable[["Worksheet"], None]) -> None:
+    """Write a new xlsx of several named sheets."""
+    refuse_existing(path)
+    with naming(path):
+        replace(path, _workbook(sheets, dress), private=False)
 
 
 def _content(path: Path) -> bytes:
@@ -157,18 +198,18 @@ def _split(text: str, separator: str) -> Iterator[Row]:
             yield line, cells
 
 
-def _worksheets(data: bytes, path: Path) -> list[Iterator[Row]]:
+def _worksheets(data: bytes, path: Path) -> dict[str, list[Row]]:
     from openpyxl import load_workbook
 
     try:
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
         _check_size(sum(member.file_size for member in members), path)
-        sheets: list[Iterator[Row]] = []
+        sheets: dict[str, list[Row]] = {}
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
             for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()  # the stated size can be wrong
                 rows = (["" if c is None else str(c) for c in row] for row in sheet.values)
-                sheets.append(iter([row for row in enumerate(rows, 1) if "".join(row[1]).strip()]))
+                sheets[sheet.title] = [r for r in enumerate(rows, 1) if "".join(r[1]).strip()]
     except ParryError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file
@@ -176,14 +217,16 @@ def _worksheets(data: bytes, path: Path) -> list[Iterator[Row]]:
     return sheets
 
 
-def _key(name: str) -> str:
+def header_key(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
 def _places(header: list[str], spellings: Mapping[str, list[str]]) -> dict[str, list[int]]:
     """Where each wanted column stands. Its own name wins over its aliases."""
-    keys = [_key(cell) for cell in header]
-    found = {name: [k for k in map(_key, each) if k in keys] for name, each in spellings.items()}
+    keys = [header_key(cell) for cell in header]
+    found = {
+        name: [k for k in map(header_key, each) if k in keys] for name, each in spellings.items()
+    }
     return {n: [i for i, k in enumerate(keys) if k == ks[0]] for n, ks in found.items() if ks}
 
 
@@ -218,13 +261,23 @@ def _guard(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def _workbook(rows: Sequence[Sequence[Cell]], dress: Callable[["Worksheet"], None] | None) -> bytes:
+def _workbook(sheets: Sheets, dress: Callable[["Worksheet"], None] | None) -> bytes:
     from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    for name, rows in sheets.items():
+        _fill(sheet := book.create_sheet(name), rows)
+        if dress:
+            dress(sheet)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def _fill(sheet: "Worksheet", rows: Sequence[Sequence[Cell]]) -> None:
     from openpyxl.styles import Alignment
     from openpyxl.utils import get_column_letter
 
-    book = Workbook()
-    sheet = book.worksheets[0]
     sheet.freeze_panes = "A2"
     wrapped = Alignment(wrap_text=True, vertical="top")
     for r, row in enumerate(rows, 1):
@@ -238,7 +291,3 @@ def _workbook(rows: Sequence[Sequence[Cell]], dress: Callable[["Worksheet"], Non
             cell.data_type, cell.quotePrefix, cell.alignment = "s", True, wrapped
             column = sheet.column_dimensions[get_column_letter(c)]
             column.width = max(column.width, min(len(text) + 2, 60))
-    if dress:
-        dress(sheet)
-    book.save(content := io.BytesIO())
-    return content.getvalue()

@@ -1,5 +1,8 @@
 """python -m parry.tuning [PART]...: rewrite the files in patterns/language/trained/."""
 
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,6 +13,8 @@ from parry.case.folder import (
     LANGUAGE_FILES,
     PATTERNS,
     TOPICS,
+    Folder,
+    read_folder,
     read_sources,
     shipped_cases,
 )
@@ -21,7 +26,7 @@ from parry.models import ADAPTER, CENTRES, DANGER_WORDS, THREADS, load_case
 from parry.recognition.adapter import decode_adapter, encode_adapter
 from parry.recognition.download import find_encoder
 from parry.recognition.encoder import Encoder
-from parry.recognition.knowledge import example_reader
+from parry.recognition.knowledge import english_words, example_reader
 from parry.recognition.parry2.patterns import literal_key
 from parry.recognition.parry3.centres import encode_centres
 from parry.recognition.parry3.learning import (
@@ -37,6 +42,8 @@ from parry.tuning.lessons import Labelled
 from parry.tuning.threads import read_threads
 from parry.tuning.words import fit_words
 
+EPOCHS = 3
+GENERAL_WORDS = 40_000
 LABELS = {"lookalike": 0, "danger": 1}
 DANGER = f"{LANGUAGE}danger/"
 PERSONS = f"{DANGER}persons.toml"
@@ -55,9 +62,14 @@ def messages_in(folder: Path) -> list[Labelled]:
     ]
 
 
+def distinct_languages() -> list[Folder]:
+    folders = map(read_folder, shipped_cases().values())
+    return list({folder.language_hash: folder for folder in folders}.values())
+
+
 def all_examples() -> list[tuple[str, str]]:
     """Each example of the shared language and of the shipped cases, with its meaning."""
-    languages = (parse_meanings(load_case(case).folder) for case in shipped_cases().values())
+    languages = map(parse_meanings, distinct_languages())
     meanings = (entry for language in languages for entry in language.items())
     return sorted({(text, name) for name, meaning in meanings for text in meaning.examples})
 
@@ -81,22 +93,25 @@ def guard_words() -> None:
     replace(DANGER_WORDS, msgspec.json.encode(words), private=False)
 
 
-def adapter() -> None:
-    from parry.tuning.tune import Material, tune
+def adapter(epochs: int, further: bool) -> None:
+    from parry.tuning.tune import Material, Patient, tune
 
-    case, files, examples = load_case(), find_encoder(None), all_examples()
-    read = example_reader(case.knowledge.language.grammar)
-    entries = case.repertoire.entries.items()
-    folders = (PATTERNS, *shipped_cases().values())
+    files, examples = find_encoder(None), all_examples()
+    read = example_reader(load_case().knowledge.language.grammar)
+    patients = []
+    for case in map(load_case, shipped_cases().values()):
+        entries = case.repertoire.entries.items()
+        wordings = [(literal_key(read(t)), key) for key, e in entries for t in entry_texts(e)]
+        patients.append(Patient(case.repertoire, wordings, list(read_threads(case))))
     material = Material(
-        case.repertoire,
+        patients,
         [(words, name) for text, name in examples if (words := literal_key(read(text)))],
-        [(literal_key(read(text)), key) for key, entry in entries for text in entry_texts(entry)],
-        list(read_threads(case)),
-        [each for folder in folders for each in messages_in(folder)],
+        [each for folder in (PATTERNS, *shipped_cases().values()) for each in messages_in(folder)],
         [text for text, _ in examples],
+        [word for word, _ in Counter(english_words()).most_common(GENERAL_WORDS)],
     )
-    tuned = tune(files.model.read_bytes(), Encoder(files, None).tokens, material)
+    start = decode_adapter(ADAPTER.read_bytes()) if further else None
+    tuned = tune(files.model.read_bytes(), Encoder(files, None).tokens, material, epochs, start)
     replace(ADAPTER, encode_adapter(tuned), private=False)
     centres()  # the old ones were made by another encoder
     threads()
@@ -108,35 +123,39 @@ def tuned_encoder() -> Encoder:
 
 def centres() -> None:
     knowledge, encoder = load_case().knowledge, tuned_encoder()
-    tables = [
-        table
-        for case in shipped_cases().values()
-        for table in meaning_tables(load_case(case).folder)
-    ]
+    tables = [table for folder in distinct_languages() for table in meaning_tables(folder)]
     encoded = encode_tables(read_tables(tables, knowledge), encoder)
     entries = (entry for scene in all_scenes() for entry in scene.entries.values())
     encoded |= encode_tables(read_entries(entries, knowledge), encoder, together=True)
     replace(CENTRES, encode_centres(encoded), private=False)
 
 
-def threads() -> None:
+def threads(names: Collection[str] = ()) -> None:
     encoder = tuned_encoder()
-    for case in map(load_case, shipped_cases().values()):
+    for case in map(load_case, names or shipped_cases().values()):
         if own := list(read_threads(case)):
             vectors = encoder.embed_all([encoder.tokens(each.text, each.cue) for each in own])
             encoded = encode_threads([t.after for t in own], [t.answers for t in own], vectors)
             replace(THREADS / f"{case.id}.npz", encoded, private=False)
 
 
-PARTS = {"guard-words": guard_words, "adapter": adapter, "centres": centres, "threads": threads}
-
-
 @click.command()
-@click.argument("parts", type=click.Choice(list(PARTS)), nargs=-1)
-def main(parts: tuple[str, ...]) -> None:
+@click.argument(
+    "parts", type=click.Choice(["guard-words", "adapter", "centres", "threads"]), nargs=-1
+)
+@click.option("--further", is_flag=True, help="Tune onwards from the shipped adapter.")
+@click.option("--epochs", type=click.IntRange(1), default=EPOCHS, show_default=True)
+@click.option("--case", "names", multiple=True, help="Encode only this patient's threads.")
+def main(parts: tuple[str, ...], further: bool, epochs: int, names: tuple[str, ...]) -> None:
     """Make these parts, or all. Only the adapter needs torch."""
+    makers: dict[str, Callable[[], None]] = {
+        "guard-words": guard_words,
+        "adapter": partial(adapter, epochs, further),
+        "centres": centres,
+        "threads": partial(threads, names),
+    }
     for part in parts or ("guard-words", "adapter"):
-        PARTS[part]()
+        makers[part]()
 
 
 if __name__ == "__main__":

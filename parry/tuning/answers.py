@@ -13,11 +13,14 @@ from parry.case.meanings import FOLLOW_UP, broad, topic_of
 from parry.mind.repertoire import Repertoire
 from parry.recognition.parry3.threads import SHARPNESS, WORDINGS_WORTH
 from parry.records.state import Subject
-from parry.tuning.network import WIDTH
+from parry.tuning.lessons import Batch
 from parry.tuning.threads import Thread
 
 # In log odds: the start that a rival has for its place, so that the encoder need not learn that.
 OWN_SCENE, IN_FOCUS, MENTIONED, OTHER_SCENE, BARRED = 4.0, 3.0, 1.5, -1.0, -1e4
+SHARED = ""
+
+Owner = tuple[str, str]  # the id of a case, or SHARED, and the key of an answer
 
 
 def loss_of(scores: Tensor, right: Tensor) -> Tensor:
@@ -25,19 +28,28 @@ def loss_of(scores: Tensor, right: Tensor) -> Tensor:
     return -scores.log_softmax(dim=1).masked_fill(~right, BARRED).logsumexp(dim=1).mean()
 
 
+class Sums:
+    """The latest vector of every example and wording, and their sum for each answer."""
+
+    def __init__(self, owners: Sequence[Owner], vectors: Tensor) -> None:
+        self.rows = {owner: row for row, owner in enumerate(dict.fromkeys(owners))}
+        self.owners, self.vectors = torch.tensor([self.rows[each] for each in owners]), vectors
+        self.sums = torch.zeros(len(self.rows), vectors.shape[1]).index_add(0, self.owners, vectors)
+
+    def renew(self, texts: Tensor, fresh: Tensor) -> None:
+        self.sums.index_add_(0, self.owners[texts], fresh - self.vectors[texts])
+        self.vectors[texts] = fresh
+
+
 class Answers:
-    def __init__(
-        self,
-        repertoire: Repertoire,
-        owners: Sequence[str],
-        vectors: Tensor,
-        threads: Sequence[Thread],
-    ) -> None:
-        """Each example and wording comes with the key of its answer, and its untuned vector."""
+    """The rivals in one case: every meaning, and its own entries."""
+
+    def __init__(self, repertoire: Repertoire, texts: Sums, threads: Sequence[Thread]) -> None:
         self.repertoire, self.threads, entries = repertoire, threads, repertoire.entries
-        self.keys = list(dict.fromkeys(owners))
+        own = [each for each in texts.rows if each[0] in (SHARED, repertoire.case.person.id)]
+        self.texts, self.columns = texts, torch.tensor([texts.rows[each] for each in own])
+        self.keys = [key for _, key in own]
         self.rows = {key: row for row, key in enumerate(self.keys)}
-        self.owners = torch.tensor([self.rows[key] for key in owners])
         meanings = [broad(entries[key].meaning if key in entries else key) for key in self.keys]
         numbers = {name: at for at, name in enumerate(dict.fromkeys(meanings))}
         self.parents = torch.tensor([numbers[name] for name in meanings])
@@ -45,15 +57,15 @@ class Answers:
         self.is_follow_up = torch.tensor([topic_of(key) == FOLLOW_UP for key in self.keys])
         scenes = repertoire.case.scenes.items()
         self.in_scene = {name: [self.rows[key] for key in own.entries] for name, own in scenes}
-        self.vectors, self.thread_vectors = vectors, torch.zeros(len(threads), WIDTH)
-        self.sums = torch.zeros(len(self.keys), WIDTH).index_add(0, self.owners, vectors)
-        self.thread_sums = torch.zeros_like(self.sums)
+        self.thread_vectors = torch.zeros(len(threads), texts.sums.shape[1])
+        self.thread_sums = torch.zeros_like(texts.sums[self.columns])
 
-    def text_loss(self, vectors: Tensor, texts: Tensor, is_plain: Tensor) -> Tensor:
+    def text_loss(self, vectors: Tensor, batch: Batch) -> Tensor:
         """For a meaning, missing the refinement costs once and missing what it refines twice."""
-        rows = self.owners[texts]
-        own = functional.normalize(self.sums[rows] - self.vectors[texts])
-        cosines = vectors @ functional.normalize(self.sums).T
+        texts, sums = torch.tensor(batch.labels), self.texts.sums[self.columns]
+        rows = torch.searchsorted(self.columns, self.texts.owners[texts])
+        own = functional.normalize(sums[rows] - self.texts.vectors[texts])
+        cosines = vectors @ functional.normalize(sums).T
         cosines = cosines.scatter(1, rows[:, None], (vectors * own).sum(dim=1, keepdim=True))
         kin, is_entry = self.parents == self.parents[rows, None], self.is_entry[rows, None]
         starts = OTHER_SCENE * (self.is_entry & ~is_entry)
@@ -64,9 +76,8 @@ class Answers:
                 starts[at, self.in_scene[scene]] = OWN_SCENE
         scores = SHARPNESS * cosines + starts
         right = torch.arange(len(self.keys)) == rows[:, None]
-        texts, fresh = texts[is_plain], vectors.detach()[is_plain]
-        self.sums.index_add_(0, rows[is_plain], fresh - self.vectors[texts])
-        self.vectors[texts] = fresh
+        is_plain = torch.tensor([not each.cue for each in batch.tokens])
+        self.texts.renew(texts[is_plain], vectors.detach()[is_plain])
         broadly = 0 if is_entry.any() else loss_of(scores, kin)
         return loss_of(scores, right) + broadly
 
@@ -82,14 +93,15 @@ class Answers:
                 starts[self.rows[key]] = 0
         return starts
 
-    def thread_loss(self, vectors: Tensor, numbers: Tensor) -> Tensor:
-        threads = [self.threads[number] for number in numbers.tolist()]
+    def thread_loss(self, vectors: Tensor, batch: Batch) -> Tensor:
+        numbers, threads = torch.tensor(batch.labels), [self.threads[at] for at in batch.labels]
         right = torch.zeros(len(threads), len(self.keys), dtype=torch.bool)
         for at, thread in enumerate(threads):
             right[at, [self.rows[key] for key in thread.answers]] = True
         places, rows = right.nonzero().T
         self.thread_sums.index_add_(0, rows, -self.thread_vectors[numbers][places])
-        blends = WORDINGS_WORTH * functional.normalize(self.sums) + self.thread_sums
+        blends = WORDINGS_WORTH * functional.normalize(self.texts.sums[self.columns])
+        blends += self.thread_sums
         self.thread_vectors[numbers] = vectors.detach()
         self.thread_sums.index_add_(0, rows, vectors.detach()[places])
         starts = torch.stack(list(map(self.starts_after, threads)))

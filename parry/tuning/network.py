@@ -70,6 +70,11 @@ class Adapted(nn.Module):
         changed = base.addmm(rows @ self.down.to(PRECISION), self.up.to(PRECISION))
         return changed.unflatten(0, values.shape[:2])
 
+    def resume(self, change: Change) -> None:
+        down, up = (torch.tensor(each.astype(np.float32)) for each in (change.down, change.up))
+        share = (change.scale * up.std() / down.std()).sqrt()  # so that the two are of one size
+        self.down.data, self.up.data = down * share, up * (change.scale / share)
+
     def change(self) -> Change:
         down, up = self.down.detach().numpy(), self.up.detach().numpy()
         steps = [float(np.abs(each).max()) / np.iinfo(np.int8).max for each in (down, up)]
@@ -124,5 +129,5 @@ class Network(nn.Module):
             values = layer(values, present)
         return functional.normalize((values.float() * (present & is_own)[..., None]).sum(dim=1))
 
-    def changes(self) -> list[Change]:
-        return [each.change() for each in self.modules() if isinstance(each, Adapted)]
+    def adapted(self) -> list[Adapted]:
+        return [each for each in self.modules() if isinstance(each, Adapted)]

@@ -83,7 +83,7 @@ def test_threads_that_start_at_once_share_one_model(model, new_case):
 
 
 def test_a_shipped_case_is_found_by_its_id(parry_cli):
-    assert [each["id"] for each in json.loads(parry_cli("cases", "--json").stdout)] == ["frank"]
+    assert json.loads(parry_cli("cases", "--json").stdout)[0]["id"] == "frank"
     assert Patient("parry2", case="frank").signature == Patient("parry2").signature
     assert "mail" in parry_cli("ask", "--model=parry2", "--case=frank", "What is your job?").stdout
 

@@ -79,7 +79,7 @@ def own_history() -> list[str]:
     metavar="[FILE]",
     help="Carry on the last interview, or the one in FILE.",
 )
-@click.option("--station", metavar="NAME", help="Rehearse a timed exam station: psychosis or risk.")
+@click.option("--station", metavar="NAME", help="Rehearse a timed exam station, such as risk.")
 @click.option("--typist", metavar="PROFILE", help="Correct spelling with this typist's profile.")
 def chat(saved: str | None, station: str | None, typist: str | None, **settings: Any) -> None:
     """Interview the patient. Every turn is saved as it happens; /help lists the commands."""

@@ -1,6 +1,7 @@
 """`parry check`: a case's faults, its counts, and what it has yet to answer."""
 
 import json
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,11 +10,23 @@ from parry.cli.commands.options import case_option, json_option
 from parry.cli.terminal import plain
 from parry.errors import ParryError
 
+if TYPE_CHECKING:
+    from parry.models import LoadedCase
+
 SHOWN = 15
 
 
+def advise(workbook: "LoadedCase", as_json: bool) -> None:
+    from parry.cli.advice import HEADINGS, advice
+
+    found = advice(workbook, grading().earns)
+    parts = ["\n  ".join((HEADINGS[kind], *lines)) for kind, lines in found.items() if lines]
+    text = plain("\n\n".join([*parts, "No faults."]))
+    click.echo(json.dumps({"faults": [], **found}) if as_json else text)
+
+
 @click.command()
-@click.argument("folder", metavar="[ID|DIR]", required=False)
+@click.argument("folder", metavar="[ID|DIR|FILE.xlsx]", required=False)
 @case_option
 @click.option("--conflicts", is_flag=True, help="List patterns that several meanings share.")
 @click.option("--all", "everything", is_flag=True, help="List every unanswered meaning.")
@@ -23,7 +36,7 @@ def check(
 ) -> None:
     """Name the file and line of every fault in a case. The status is 1 if there is any."""
     from parry.case.faults import refuse
-    from parry.case.folder import locate
+    from parry.case.folder import is_workbook, locate
     from parry.cli.survey import survey
     from parry.models import load_case
 
@@ -36,6 +49,9 @@ def check(
         summary = f"{len(faults)} fault{'s' * (len(faults) > 1)}."
         click.echo(json.dumps({"faults": faults}) if as_json else plain(f"{error}\n{summary}"))
         raise SystemExit(1) from None
+    if is_workbook(path):
+        advise(loaded, as_json)
+        return
     found = survey(loaded)
     shared = loaded.knowledge.compiled.tables.conflicts if conflicts else {}
     if as_json:

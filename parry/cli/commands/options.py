@@ -23,7 +23,7 @@ guard_option = click.option(
     help="Also use the turns that read as if their writer were in danger.",
 )
 case_option = click.option(
-    "--case", metavar="ID|DIR", help="A shipped patient, or a case's folder.  [default: frank]"
+    "--case", metavar="ID|PATH", help="A shipped patient, a workbook or a folder.  [default: frank]"
 )
 encoder_option = click.option(
     "--encoder",

@@ -13,7 +13,7 @@ from parry.cli.terminal import plain, progress
 @click.argument("path", metavar="QUESTIONS", type=FILE)
 @model_option
 @patient_options
-@click.option("--misses", is_flag=True, help="List the questions that he did not get right.")
+@click.option("--misses", is_flag=True, help="List the questions that were not got right.")
 @json_option
 def score(path: Path, misses: bool, as_json: bool, **settings: Any) -> None:
     """Put each question to a fresh patient, and count right, wrong and abstained.
@@ -50,6 +50,6 @@ def score(path: Path, misses: bool, as_json: bool, **settings: Any) -> None:
         )
     if other.questions:
         click.echo(
-            f"Counted apart: {other.questions} labelled other; he abstained on {other.abstained}."
+            f"Counted apart: {other.questions} labelled other; it abstained on {other.abstained}."
         )
     click.echo(signature)

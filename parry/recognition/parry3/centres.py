@@ -15,7 +15,7 @@ from parry.recognition.adapter import Vectors, packed
 
 EXAMPLES_A_CENTRE = 10
 ROUNDS = 5
-LEVELS = 15  # either side of zero; more would only make the file larger
+LEVELS = 7  # either side of zero; more would only make the file larger
 
 
 class Centres(NamedTuple):

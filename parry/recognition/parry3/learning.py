@@ -8,14 +8,16 @@ import numpy as np
 
 from parry.case.data import Texts
 from parry.case.language import Meaning
-from parry.case.schema import Entry, Scene
-from parry.case.slots import SLOT
+from parry.case.schema import Case, Entry, Scene
+from parry.case.slots import in_general
 from parry.language.phrases import Words
 from parry.language.words import plain_words
+from parry.recognition.adapter import packed
 from parry.recognition.encoder import Encoder
 from parry.recognition.knowledge import Knowledge, example_reader
 from parry.recognition.parry3.centres import Centres, centres_of
 from parry.recognition.parry3.likeness import compile_likeness
+from parry.recognition.parry3.profiles import word_profiles
 from parry.records.cache import fingerprint
 
 WORD = re.compile(r"[a-z]+(?!\w|'t)")
@@ -69,13 +71,24 @@ def learn(
 
 def entry_texts(entry: Entry) -> Texts:
     """An entry is what its questions and its answer have in common."""
-    return (*entry.asked, SLOT.sub("it", entry.say[0]))
+    return (*entry.asked, in_general(entry.say[0]))
 
 
 def read_entries(entries: Iterable[Entry], knowledge: Knowledge) -> dict[str, list[Words]]:
     read = example_reader(knowledge.language.grammar)
     texts = map(entry_texts, entries)
     return {key_of(own): [plain_words(read(text).words) for text in own] for own in texts}
+
+
+def bare_words(text: str) -> Words:
+    return tuple(WORD.findall(text.lower()))
+
+
+def learn_replies(labels: Sequence[str], case: Case, knowledge: Knowledge) -> bytes:
+    """The words of each meaning's answer. A question that names someone wants one that does."""
+    own = (case.answers.get(label) if label not in case.ordinary else None for label in labels)
+    texts = [[bare_words(in_general(each.say[0]))] if each else [] for each in own]
+    return packed(False, **word_profiles(texts, knowledge.lexicon))
 
 
 def learn_scenes(
@@ -89,9 +102,6 @@ def learn_scenes(
     new = read_entries((entries[name] for name in keys if keys[name] not in shipped), knowledge)
     known = {**shipped, **(encode_tables(new, encoder(), together=True) if new else {})}
     # Bare words will do for a profile, and spare an edit the reading of every scene.
-    examples = {
-        name: [tuple(WORD.findall(text.lower())) for text in entry_texts(entry)]
-        for name, entry in entries.items()
-    }
+    examples = {name: list(map(bare_words, entry_texts(entry))) for name, entry in entries.items()}
     centres = {name: [known[key]] for name, key in keys.items()}
     return compile_likeness(examples, centres, knowledge.lexicon)

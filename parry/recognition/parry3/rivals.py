@@ -4,12 +4,13 @@ Each rival has some signs, such as that its scene is in focus, and each sign add
 `benchmarks/focus.py` fits how much, from live turns whose right answers were labelled.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
 
-from parry.case.meanings import FOLLOW_UP, topic_of, within
+from parry.case.meanings import FOLLOW_UP, narrowest, topic_of, within
+from parry.case.schema import Case
 from parry.case.subjects import Subjects
 from parry.language.forms import Clause
 from parry.language.words import plain_words
@@ -17,6 +18,7 @@ from parry.recognition.adapter import Vectors
 from parry.recognition.context import Context
 from parry.recognition.knowledge import Knowledge
 from parry.recognition.parry3.likeness import SENSE_WEIGHT, WORDS_WEIGHT, Likeness
+from parry.recognition.parry3.profiles import Profiles
 from parry.recognition.parry3.threads import Threads
 
 # There are odds for a subject that has threads, one that has only its scene, and no subject yet.
@@ -35,9 +37,11 @@ class Rivals:
         meanings: Likeness,
         entries: Likeness | None,
         threads: Threads | None,
-        answered: Callable[[str], object],
+        case: Case,
+        replies: Profiles,
     ) -> None:
         self.subjects, self.entries, self.threads = subjects, entries, threads
+        self.replies = replies
         self.leans = knowledge.rules.leans
         own = entries.labels if entries else []
         self.labels = [*meanings.labels, *own]
@@ -47,7 +51,12 @@ class Rivals:
         self.is_follow_up = self.marking(m for m in meanings.labels if topic_of(m) == FOLLOW_UP)
         asides = knowledge.language.grammar.roles.asides
         self.is_aside = self.marking(m for m in meanings.labels if within(m, asides))
-        self.is_unanswered = self.marking(m for m in meanings.labels if not answered(m))
+        self.is_unanswered = self.marking(
+            m for m in meanings.labels if not narrowest(m, case.answers)
+        )
+        self.is_inherited = self.marking(m for m in meanings.labels if m not in case.answers)
+        usual = (name for name, answer in case.answers.items() if answer.as_usual)
+        self.is_ordinary = self.marking((*case.ordinary, *usual))
         self.in_scene: dict[str, list[int]] = {}
         for row, label in enumerate(self.labels):
             for scene in subjects.scenes_of(label):
@@ -68,6 +77,9 @@ class Rivals:
 
     def find_of_scenes(self, scenes: frozenset[str]) -> Vectors:
         return self.nearness(dict.fromkeys(scenes, 1.0))
+
+    def of_meanings(self, scores: Vectors) -> Vectors:
+        return np.concatenate([scores, np.zeros(len(self.labels) - len(scores), np.float32)])
 
     def of_entries(self, scores: Vectors) -> Vectors:
         return np.concatenate([np.zeros(len(self.labels) - len(scores), np.float32), scores])
@@ -105,7 +117,12 @@ class Rivals:
         signs |= {f"meaning_{name}": sign * (1 - self.is_entry) for name, sign in placed.items()}
         is_sure = self.marking([sure]) * (1 - self.is_follow_up)
         signs |= {
-            "meaning": np.concatenate([alone, self.is_entry[len(alone) :] * 0]),
+            "meaning": self.of_meanings(alone),
+            "reply_words": self.of_meanings(
+                WORDS_WEIGHT * self.replies.cosines(plain_words(clause.words))
+            ),
+            "inherited": self.is_inherited,
+            "ordinary": self.is_ordinary,
             "entry": self.is_entry,
             "entry_unasked": self.is_entry * (not clause.asks),
             "aside": self.is_aside * bool(clause.asks),

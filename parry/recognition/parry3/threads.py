@@ -113,8 +113,11 @@ class Threads:
 
     def signs(self, vector: Vectors, after: Sequence[str]) -> dict[str, Vectors]:
         blend = np.einsum("ij,j->i", self.blends, vector)
+        nearest = np.where(self.is_new, IN_BITS * blend, self.nearest(vector))
         signs = {
-            "thread": SHARPNESS * np.where(self.is_new, IN_BITS * blend, self.nearest(vector)),
+            "thread": SHARPNESS * nearest,
+            # Where threads are few, it says little that none is near.
+            "thread_or_blend": SHARPNESS * np.maximum(nearest, IN_BITS * blend),
             "blend": SHARPNESS * blend,
             "common": self.commonness,
         }

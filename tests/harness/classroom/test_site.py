@@ -264,3 +264,19 @@ def test_a_shipped_case_is_served_by_its_id(ok, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     serve = ("serve", "--port=0", "--model=parry2", "--json")
     assert ok(*serve, "--case=frank")["folder"] == ok(*serve)["folder"]
+
+
+def test_each_student_of_a_ward_keeps_their_patient(serve_class, submit, move, fetch, ok):
+    site = serve_class(case="all")
+    assert submit(site.address, name="Ada", patient="nobody") == 400
+    links = {case: submit(site.address, name="Ada", patient=case) for case in ("ruth", "frank")}
+    site = serve_class(case="all")
+    ruth, frank = (on(site, link) for link in links.values())
+    move(frank, "How old are you?")
+    move(ruth, "How old are you?")
+    assert "Ruth Nakamura" in fetch(debrief(ruth)).text
+    move(ruth, action="end")
+    assert "Ruth Nakamura" in move(ruth, action="again").json["about"]
+    assert {each["case"] for each in ok("grade", site.folder, "--json")} == set(links)
+    with pytest.raises(ParryError, match="one patient"):
+        serve_class("Ada", case="all")

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parry import Patient
+from parry.case.folder import shipped_cases
 from parry.case.meanings import within
 from parry.case.subjects import Subjects
 from parry.models import CENTRES, THREADS, load_case, start_encoder
@@ -116,10 +117,11 @@ def test_the_shipped_centres_cover_the_shared_language():
     assert covered > 0.9 * sum(len(each.examples) for each in tables)
 
 
-def test_the_shipped_threads_name_real_answers_and_have_been_encoded():
+@pytest.mark.parametrize("case", shipped_cases())
+def test_the_shipped_threads_name_real_answers_and_have_been_encoded(case):
     """If this fails, run `python -m parry.tuning threads`."""
-    with np.load(THREADS / "frank.npz") as shipped:
-        assert len(shipped["bits"]) > 0.9 * len(list(read_threads(load_case())))
+    with np.load(THREADS / f"{case}.npz") as shipped:
+        assert len(shipped["bits"]) > 0.9 * len(list(read_threads(load_case(case))))
 
 
 def test_what_we_trained_is_under_ten_megabytes():
