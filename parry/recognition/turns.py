@@ -153,6 +153,7 @@ class TurnReader:
     def read_list(self, clause: Clause, whole: Reading, context: Context) -> list[Reading]:
         """The items of "your sleep and appetite?", if each is clearly a question of its own."""
         is_certain = whole.confidence >= CERTAIN and whole.trace.stage != EXAMPLE
+        is_certain &= not within(whole.meaning, self.knowledge.language.grammar.lists)
         if (
             whole.trace.entry
             or not (clause.asks and whole.meaning)

@@ -25,9 +25,10 @@ ENCODER, SCENE = "encoder", "scene"
 # Below these the patient asks what was meant. In a conversation, several answers are often right.
 SURE, SURE_IN_CONTEXT = 0.3, 0.2
 HIGH_STAKES_DOUBT = 0.2  # and also if this much is left for a question on risk
-OPENING_ODDS = 0.5  # of a follow-up, when there is nothing yet to follow
+OPENING_ODDS = 0.25  # of a follow-up, when there is nothing yet to follow
 RULED_OUT = -50.0
 UNANSWERED = -2.0  # log odds: in a scene, for a meaning to which the case has no answer
+UNWRITTEN = -3.0  # and among an author's few rows, for one that has none of them
 LONGEST_BARE = 3  # words: a scene may well have a better answer to a longer follow-up
 RUNNERS_UP = 3
 
@@ -90,6 +91,8 @@ class Cascade:
     def settles(self, clause: Clause, sure: Match, context: Context) -> bool:
         """Even a sure pattern may mean something else after a reply: "have you made a plan?"."""
         is_settled = not sure.meaning or within(sure.meaning, self.settled)
+        if self.rivals.is_all_in_reach and not is_settled:
+            return False  # an author's own entry may well be nearer
         is_bare = len(clause.words) <= LONGEST_BARE and not context.lead
         is_worded = is_bare and sure.meaning in context.follow_ups
         # An example, word for word, stands alone. On risk it takes brevity to put that in doubt.
@@ -111,6 +114,8 @@ class Cascade:
         """Each rival's log odds before any sign."""
         scores = RULED_OUT * self.rivals.barred(context)
         scores[: len(self.likeness.labels)] = self.log_prior(not context.cue, clause.about_relative)
+        if self.rivals.is_all_in_reach:
+            return scores + UNWRITTEN * self.rivals.is_unwritten
         return scores + UNANSWERED * bool(context.reach) * self.rivals.is_unanswered
 
     def likeliest(self, clause: Clause, sure: Match, context: Context) -> Match:

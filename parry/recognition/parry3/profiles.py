@@ -32,7 +32,7 @@ def word_profiles(
     )
     rarity = {name: 1 + math.log((1 + total) / (1 + count)) for name, count in uses.items()}
     # Small arrays, since the memory of large ones is seldom given back.
-    used_by, weights = ({name: array(kind) for name in uses} for kind in "if")
+    used_by, weights = {name: array("i") for name in uses}, {name: array("f") for name in uses}
     for label, own in enumerate(found):
         shares: defaultdict[str, float] = defaultdict(float)
         for text in own:
@@ -60,7 +60,7 @@ class Profiles:
         with np.load(BytesIO(compiled)) as arrays:
             self.count = int(arrays["count"])
             self.used_by, self.weights = arrays["used_by"], arrays["weights"]
-            names = arrays["features"].tobytes().decode().split("\n")
+            names = arrays["features"].tobytes().decode().splitlines()
             spans = (slice(*ends) for ends in pairwise(arrays["ends"].tolist()))
             self.words = dict(
                 zip(names, zip(arrays["rarity"].tolist(), spans, strict=True), strict=True)

@@ -57,6 +57,8 @@ class Rivals:
         self.is_inherited = self.marking(m for m in meanings.labels if m not in case.answers)
         usual = (name for name, answer in case.answers.items() if answer.as_usual)
         self.is_ordinary = self.marking((*case.ordinary, *usual))
+        self.is_all_in_reach = not threads and any(each.always for each in case.scenes.values())
+        self.is_unwritten = np.maximum(self.is_inherited, self.is_ordinary) * (1 - self.is_aside)
         self.in_scene: dict[str, list[int]] = {}
         for row, label in enumerate(self.labels):
             for scene in subjects.scenes_of(label):
