@@ -27,7 +27,7 @@ def left_to_nobody(case: LoadedCase, book: Book) -> Iterator[str]:
     marked = (row.wordings[0] for row in book.rows[CHECKLIST] if row.wordings and not row[AFTER])
     questions = {row.wordings[0]: row.place for row in blank}
     for text in (*(typical(meanings[name].examples) for name in common), *marked):
-        questions.setdefault(text, f"sheet {QUESTIONS.name}, no row")
+        questions.setdefault(text, f"sheet {QUESTIONS.name}, a row to add")
     seen: set[str | None] = set()
     for text, place in questions.items():
         if is_unanswered(turn := asked(case, text), case) and turn.meaning not in seen - {None}:
@@ -46,8 +46,8 @@ def confused(case: LoadedCase, book: Book) -> Iterator[str]:
             turn = asked(case, text)
             reached = [rows[places[name]] for name in turn.answered if name in places]
             if all(other[ANSWER] != row[ANSWER] for other in reached):
-                other = f"the answer of row {reached[0].number}" if reached else f'"{turn.reply}"'
-                yield f'{row.place}: "{text}" gets {other}'
+                other = f"the answer of row {reached[0].number}, " if reached else ""
+                yield f'{row.place}: "{text}" gets {other}"{turn.reply}"'
 
 
 def unearned(case: LoadedCase, book: Book, earns: Earns) -> Iterator[str]:
@@ -70,6 +70,6 @@ def advice(case: LoadedCase, earns: Earns) -> dict[str, list[str]]:
 
 HEADINGS = {
     "ordinary": "These get no answer of yours. Write one, unless what is said is true:",
-    "confused": "These get the wrong row. Name the subject in each question, or join the two rows:",
-    "unearned": "These must-asks would be missed. Add each wording to its row of Questions:",
+    "confused": "These get the wrong row. Reword them, or join the two rows:",
+    "unearned": "These must-asks would be missed. Say what 'it' is, on both sheets:",
 }

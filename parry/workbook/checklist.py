@@ -1,7 +1,7 @@
 """The checklist's sheet. A new item is earned by whatever the patient hears its question to be."""
 
 from parry.case.folder import GRADING
-from parry.case.meanings import OTHER, broad, within
+from parry.case.meanings import OTHER, broad, lineage, within
 from parry.case.scenes import is_own_meaning
 from parry.case.source import Table
 from parry.records.reading import CLEAR, DOUBTFUL
@@ -30,6 +30,13 @@ def meanings_for(row: Row, draft: Draft, listen: Listen) -> list[str]:
     return list(dict.fromkeys((*heard, *(each for each in shared if rows.get(each) in places))))
 
 
+def other_rows(meanings: list[str], draft: Draft) -> list[str]:
+    """The refinements of some meanings that another row answers, and so earn nothing."""
+    rows = draft.places.get(ANSWERS, {})
+    own, on_the_way = set(map(rows.get, meanings)), {n for m in meanings for n in lineage(m)}
+    return [n for n in rows if within(n, meanings) and rows[n] not in own and n not in on_the_way]
+
+
 def item_in(row: Row, book: Book, lender: Lender, lent: Table) -> Table:
     if not (row[ITEM] and row[QUESTION]):
         raise row.fault("give it both an Item and a Question")
@@ -56,6 +63,7 @@ def add_checklist(draft: Draft, book: Book, lender: Lender, listen: Listen) -> N
             ]
         else:
             name, item["meanings"] = slug(row[ITEM]), meanings_for(row, draft, listen)
+            item["unless"] = other_rows(item["meanings"], draft)
             name += f"_{row.number}" * (name in lender.items or name in items)
         items[name] = item
         draft.note(ITEMS, name, row)

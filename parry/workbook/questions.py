@@ -9,7 +9,7 @@ from parry.case.meanings import OTHER, broad, within
 from parry.case.parse_answers import FOLLOW_UPS
 from parry.case.scenes import own_meaning
 from parry.case.source import Table
-from parry.records.reading import CLEAR, DOUBTFUL, Reading
+from parry.records.reading import CLEAR, Reading
 from parry.workbook.draft import Draft
 from parry.workbook.lending import Lender
 from parry.workbook.person import finding_in
@@ -34,17 +34,21 @@ NEAR = 0.3  # the least confidence, over a row's wordings, for it to have a shar
 Listen = Callable[[str], Reading | None]
 
 
-def meaning_of(wordings: list[str], listen: Listen, grammar: Grammar) -> tuple[str, float]:
-    """What some wordings mean between them, and how surely. The first counts twice."""
+def votes_of(wordings: list[str], listen: Listen, grammar: Grammar) -> dict[str, float]:
+    """Each meaning's share of the confidence in some wordings. The first counts twice."""
     votes: defaultdict[str, float] = defaultdict(float)
     for reading in filter(None, map(listen, (wordings[0], *wordings))):
         if reading.meaning and not within(reading.meaning, grammar.roles.vague):
             votes[reading.meaning] += reading.confidence / (len(wordings) + 1)
+    return votes
+
+
+def meaning_of(votes: dict[str, float], grammar: Grammar) -> str:
     kin = {name: sum(votes[n] for n in votes if broad(n) == broad(name)) for name in votes}
     best = max(votes, key=lambda name: (kin[name], votes[name]), default=OTHER)
     # A must-ask on risk would be earned by whatever reaches this row.
     least = CLEAR if within(best, grammar.high_stakes) else NEAR
-    return (best, kin[best]) if kin.get(best, 0) >= least else (OTHER, 0.0)
+    return best if kin.get(best, 0) >= least else OTHER
 
 
 def follow_ups_in(row: Row) -> dict[str, list[str]]:
@@ -99,10 +103,14 @@ class Questions:
             elif meaning := self.lender.entry_meaning(subject, row.wordings[0]):
                 self.add_entry(subject, row, meaning, is_lent=True)
             else:
-                meaning, confidence = meaning_of(row.wordings, listen, grammar)
-                self.add_entry(subject, row, meaning)
-                if meaning != OTHER and not row[AFTER]:
-                    self.offers.append((confidence, meaning, row))
+                votes = votes_of(row.wordings, listen, grammar)
+                self.add_entry(subject, row, meaning := meaning_of(votes, grammar))
+                sure = CLEAR / (len(row.wordings) + 1)  # one wording that is clear
+                self.offers += [
+                    (share, name, row)
+                    for name, share in votes.items()
+                    if (share >= sure or name == meaning) and name != OTHER and not row[AFTER]
+                ]
         self.take_offers()
 
     def answer(self, meaning: str, row: Row) -> None:
@@ -112,11 +120,11 @@ class Questions:
 
     def take_offers(self) -> None:
         """The surest row answers its meaning. What that refines gets the first row."""
-        for confidence, meaning, row in sorted(self.offers, key=lambda offer: -offer[0]):
-            if confidence >= DOUBTFUL and meaning not in self.answers:
+        for _, meaning, row in sorted(self.offers, key=lambda offer: -offer[0]):
+            if meaning not in self.answers:
                 self.answer(meaning, row)
-        for _, meaning, row in self.offers:
-            if broad(meaning) not in self.answers:
+        for share, meaning, row in self.offers:
+            if share >= NEAR and broad(meaning) not in self.answers:
                 self.answer(broad(meaning), row)
         for file, scene in self.draft.tables.items():
             if file.startswith(SCENES) and scene.get("always"):

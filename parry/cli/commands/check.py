@@ -21,7 +21,8 @@ def advise(workbook: "LoadedCase", as_json: bool) -> None:
 
     found = advice(workbook, grading().earns)
     parts = ["\n  ".join((HEADINGS[kind], *lines)) for kind, lines in found.items() if lines]
-    text = plain("\n\n".join([*parts, "No faults."]))
+    last = "No faults stop the patient from loading, but read the above." if parts else "No faults."
+    text = plain("\n\n".join([*parts, last]))
     click.echo(json.dumps({"faults": [], **found}) if as_json else text)
 
 

@@ -101,6 +101,17 @@ def test_her_must_ask_is_earned_by_its_own_row_alone(ada, parry_cli, data_folder
     assert json.loads(graded.stdout)[0]["items"]["the_bees"]["status"] == status
 
 
+def test_a_broad_must_ask_is_not_earned_by_a_narrower_row(ada, parry_cli, data_folder):
+    def add(book):
+        book["Questions"].append(["sleep", "Do you snore?", None, "Like a drain."])
+        book["Checklist"].append(["Nights", "How is your sleep?", None, "yes"])
+
+    edit(ada, add)
+    parry_cli("chat", "--case", ada, input="Do you snore?\nHow do you sleep?\n")
+    graded = parry_cli("grade", data_folder / "transcripts", "--case", ada, "--json")
+    assert json.loads(graded.stdout)[0]["items"]["nights"]["turn"] == 2
+
+
 def test_check_names_the_sheet_and_row(ada, parry_cli):
     def spoil(book):
         book["Questions"].append(["mood", "How is your mood?"])
