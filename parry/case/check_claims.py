@@ -4,7 +4,7 @@ import re
 
 from parry.case.faults import Faults, unknown
 from parry.case.language import Language
-from parry.case.schema import Case
+from parry.case.schema import Case, variant_names
 from parry.case.slots import SLOT
 from parry.case.source import Source
 
@@ -18,10 +18,7 @@ def claim_faults(source: Source, case: Case, language: Language) -> Faults:
             yield source.fault("nothing reaches this claim: it has no 'so' or 'not_so'", name)
         # Only the claim's own finding may fill a brace, so that no other is given away.
         finding = case.findings.get(claim.finding)
-        drawn = [v for each in finding.variants for v in each.values()] if finding else []
-        yield from unknown(
-            source, "variant of its finding", filter(None, [claim.only]), drawn, name
-        )
+        yield from unknown(source, "variant", filter(None, [claim.only]), variant_names(case), name)
         for key in ("say", "so", "not_so", "numbers"):
             for wording in getattr(claim, key):
                 if not wording.strip():

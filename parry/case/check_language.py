@@ -26,7 +26,9 @@ def grammar_faults(folder: Folder, language: Language) -> Faults:
     grammar, source = language.grammar, folder.optional(GRAMMAR)
     known = with_topics(language.meanings)
     keys = ("lead_ins", "relatives", "opposites", "remarks", "about_others", "responses")
-    named = {key: getattr(grammar, key) for key in (*keys, "high_stakes", "joint", "commonest")}
+    named = {
+        key: getattr(grammar, key) for key in (*keys, "high_stakes", "joint", "lists", "commonest")
+    }
     for key, names in (named | asdict(grammar.roles)).items():
         yield from unknown(source, "meaning", names, known, key)
     yield from unknown(source, "meaning", grammar.opposites.values(), known, "opposites")

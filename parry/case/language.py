@@ -99,6 +99,7 @@ class Grammar(Data, frozen=True):
     about_others: Texts
     high_stakes: Texts
     joint: Texts
+    lists: Texts
     commonest: Texts
     concerns: Texts
     responses: dict[str, str]

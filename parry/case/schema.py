@@ -96,7 +96,7 @@ class Claim(Data, frozen=True):
     vague: bool = False
     about: str = ""
     finding: str = ""
-    only: str = ""  # the variant of that finding under which it holds
+    only: str = ""  # the one variant under which it holds
 
 
 class Claims(Data, frozen=True):

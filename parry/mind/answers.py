@@ -56,9 +56,11 @@ def answer_meaning(moment: Moment, reading: Reading, roots: Words) -> str:
         return tell(moment, reading.meaning)
     is_aside = within(meaning, moment.roles.asides)
     usual = moment.repertoire.knowledge.compiled.usual_aspects.get(meaning, ())
-    has_aspect = reading.asks in moment.case.answers[meaning].follow_ups
-    if has_aspect and reading.asks not in usual and not is_aside:
-        return answer_aspect(moment, meaning, reading.asks)
+    follow_ups, aspect = moment.case.answers[meaning].follow_ups, reading.asks
+    if aspect not in follow_ups and meaning != reading.meaning:
+        aspect = moment.repertoire.grammar.kindred_follow_ups.get(aspect, "")
+    if aspect in follow_ups and reading.asks not in usual and not is_aside:
+        return answer_aspect(moment, meaning, aspect)
     verdict = cued_verdict(moment, meaning, reading, roots)
     # To a doubtful reading, "I told you" would be both rude and wrong.
     reminds = not (is_news(moment, meaning) or is_aside) and reading.confidence >= CLEAR

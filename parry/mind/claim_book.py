@@ -129,7 +129,9 @@ class Compiler:
         """What is so under one variant is not so under the others."""
         variants = self.case.findings[claim.finding].variants if claim.finding else ({},)
         others = [self.filled(w, each) for w in claim.so if SLOT.search(w) for each in variants]
-        for slots in (each for each in variants if not claim.only or claim.only in each.values()):
+        every = (each for finding in self.case.findings.values() for each in finding.variants)
+        needed = next((each for each in every if claim.only in each.values()), {})
+        for slots in (each | needed for each in variants if each | needed == needed | each):
             so = [self.filled(wording, slots) for wording in claim.so]
             not_so = [*claim.not_so, *(wording for wording in others if wording not in so)]
             true, false = (

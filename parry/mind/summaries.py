@@ -15,6 +15,7 @@ from parry.records.reading import CLEAR, DOUBTFUL, EXAMPLE, Reading
 
 CHECK_SUMMARY = "check_summary"
 LONGEST_BRIEF = 3  # parts
+LONGEST_CHECKED_RISK = 2  # parts: "no thoughts of suicide, right?" is still a question
 LONGEST_TAG = 8  # words
 
 
@@ -148,10 +149,11 @@ def check_statements(moment: Moment, main: Reading) -> str:
         return ""  # any statement only goes with the question
     is_risk = within(main.meaning, moment.repertoire.grammar.high_stakes)
     is_taught = main.trace.stage == EXAMPLE and not within(main.meaning, roles.asides)
-    if (is_taught or (is_risk and main.asks)) and len(readings) == 1 and not is_summed_up(moment):
-        return ""  # however it is built, it is known for a question
     parts = assertions_in(moment, moment.text)
     is_framed = is_put_up(parts)
+    asks_risk = is_risk and main.asks and not (is_framed and len(parts) > LONGEST_CHECKED_RISK)
+    if (is_taught or asks_risk) and len(readings) == 1 and not is_summed_up(moment):
+        return ""  # however it is built, it is known for a question
     if is_own_business(moment) and not (
         is_framed or is_summed_up(moment) or within(main.meaning, roles.assenting)
     ):
