@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from http.client import HTTPConnection
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -32,9 +33,10 @@ from raters import (
 
 from harness.web.guards import PER_LINK
 from parry import Patient
+from parry.case.folder import shipped_cases
 from parry.records.transcript import read_transcript
 
-MEMORY_TARGET_MB = 500
+MEMORY_TARGET_MB = 700
 RUDE = ("I don't believe a word of that.", "You sound paranoid to me.")
 MORE = (
     "Could you tell me a bit more about when all this started?",
@@ -53,8 +55,8 @@ Shown = dict[str, list[tuple[str, str]]]
 
 
 class ClassServer(Server):
-    async def open(self, model: str) -> None:
-        options = (f"--host={LOOPBACK}", "--port=0", f"--model={model}", "--json")
+    async def open(self, model: str, case: str) -> None:
+        options = (f"--host={LOOPBACK}", "--port=0", f"--model={model}", f"--case={case}", "--json")
         self.process = await asyncio.create_subprocess_exec(
             *PARRY, "serve", "--out", self.study, *options, stdout=subprocess.PIPE
         )
@@ -80,9 +82,9 @@ class ClassServer(Server):
 async def class_run(
     server: ClassServer, students: int, turns: int, think: float
 ) -> tuple[dict[str, Any], Shown]:
-    paths = {}
+    paths, patients = {}, cycle(shipped_cases())
     for number in range(students):
-        paths[f"s{number}"] = server.visit("/", f"name=s{number}")
+        paths[f"s{number}"] = server.visit("/", f"name=s{number}&patient={next(patients)}")
         await asyncio.sleep(1 / PER_LINK)  # all join at one address, which has a limit
     up, shown, debriefs = asyncio.Event(), {}, Client(server)
     up.set()
@@ -118,11 +120,11 @@ def unlike_solo(folder: Path, shown: Shown) -> int:
     return len(shown) - alike
 
 
-async def measure(folder: Path, model: str, **load: Any) -> tuple[dict[str, Any], Shown]:
+async def measure(folder: Path, model: str, case: str, **load: Any) -> tuple[dict[str, Any], Shown]:
     server = ClassServer(folder)
     try:
         async with asyncio.timeout(SECONDS_AT_MOST):
-            await server.open(model)
+            await server.open(model, case)
             return await class_run(server, **load)
     finally:
         await server.kill()
@@ -133,10 +135,11 @@ async def measure(folder: Path, model: str, **load: Any) -> tuple[dict[str, Any]
 @click.option("--turns", type=click.IntRange(1, len(QUESTIONS + MORE)), default=20)
 @click.option("--think", type=click.FloatRange(0, 20), default=1.0, help="Mean seconds.")
 @click.option("--model", default="parry3")
-def main(model: str, **load: Any) -> None:
+@click.option("--case", default="frank", help="With all, the students share out the ward.")
+def main(model: str, case: str, **load: Any) -> None:
     Patient(model)  # so that the server finds it compiled
     with tempfile.TemporaryDirectory() as name:
-        found, shown = asyncio.run(measure(Path(name), model, **load))
+        found, shown = asyncio.run(measure(Path(name), model, case, **load))
         found["unlike_solo"] = unlike_solo(Path(name), shown)
     click.echo(json.dumps(found, indent=2))
     slow, large = found["turns"]["p99_ms"] >= CHAT_TARGET_MS, found["peak_mb"] >= MEMORY_TARGET_MB
