@@ -154,6 +154,10 @@ def check_statements(moment: Moment, main: Reading) -> str:
     asks_risk = is_risk and main.asks and not (is_framed and len(parts) > LONGEST_CHECKED_RISK)
     if (is_taught or asks_risk) and len(readings) == 1 and not is_summed_up(moment):
         return ""  # however it is built, it is known for a question
+    is_follow_up = moment.focus.subject and main.trace.entry and main.confidence >= CLEAR
+    is_said_of_you = any(YOU in part.words[:2] for part in parts)
+    if is_follow_up and main.asks and not (is_said_of_you or is_summed_up(moment)):
+        return ""  # a fragment that a scene answers is a question, and no note to agree to
     if is_own_business(moment) and not (
         is_framed or is_summed_up(moment) or within(main.meaning, roles.assenting)
     ):

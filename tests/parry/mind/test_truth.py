@@ -305,3 +305,9 @@ def agrees_in(case, summary):
 def test_a_comparison_is_about_the_one_who_comes_first(model):
     assert agrees(reply(model, "To sum up, you're closer to your mother than your father."))
     assert not agrees(reply(model, "To sum up, you're closer to your father than your mother."))
+
+
+def test_a_follow_up_in_fragments_is_answered_and_not_agreed_to(parry3):
+    patient = Patient(parry3)
+    patient.ask("Have you ever smoked marijuana?")
+    assert patient.ask("Nothing harder? Something to keep you up, say?").response != "check_summary"
