@@ -36,7 +36,7 @@ from parry import Patient
 from parry.case.folder import shipped_cases
 from parry.records.transcript import read_transcript
 
-MEMORY_TARGET_MB = 700
+MEMORY_TARGET_MB, WARD_TARGET_MB = 500, 700
 RUDE = ("I don't believe a word of that.", "You sound paranoid to me.")
 MORE = (
     "Could you tell me a bit more about when all this started?",
@@ -142,7 +142,8 @@ def main(model: str, case: str, **load: Any) -> None:
         found, shown = asyncio.run(measure(Path(name), model, case, **load))
         found["unlike_solo"] = unlike_solo(Path(name), shown)
     click.echo(json.dumps(found, indent=2))
-    slow, large = found["turns"]["p99_ms"] >= CHAT_TARGET_MS, found["peak_mb"] >= MEMORY_TARGET_MB
+    most = WARD_TARGET_MB if case == "all" else MEMORY_TARGET_MB
+    slow, large = found["turns"]["p99_ms"] >= CHAT_TARGET_MS, found["peak_mb"] >= most
     sys.exit(bool(slow or large or found["unlike_solo"]))
 
 
